@@ -1,0 +1,17 @@
+# Writes the CSV files in this folder. Run from the project root: Rscript data/export.R
+# Seventeen digits bring a double back unchanged. Trees need that: a cut compares exact values.
+write_exactly <- function(table, name) {
+  shortest <- function(x) {
+    short <- sprintf("%.15g", x)
+    ifelse(as.numeric(short) == x, short, sprintf("%.17g", x))
+  }
+  doubles <- vapply(table, is.double, TRUE)
+  table[doubles] <- lapply(table[doubles], shortest)
+  write.csv(table, file.path("data", paste0(name, ".csv")), row.names = FALSE, quote = FALSE)
+}
+
+write_exactly(dslabs::olive, "olive")
+write_exactly(as.data.frame(dslabs::polls_2008), "polls_2008")
+for (part in c("train", "test", "true_p")) {
+  write_exactly(as.data.frame(dslabs::mnist_27[[part]]), paste0("mnist_27_", part))
+}
