@@ -1,8 +1,29 @@
 """Splines, loess, GAMs, trees and forests that give R's answers, in scikit-learn's style."""
 
+from helpers.bases import BSplineBasis, NaturalSplineBasis, PolynomialBasis, StepBasis
+from helpers.checks import ExtrapolationWarning
 from helpers.datasets import load_mnist_27, load_olive, load_polls_2008, load_wage
+from helpers.formula import bs, cut, ns, poly
+from helpers.gam import GAMClassifier, GAMRegressor
+from helpers.gam_inference import anova
+from helpers.loess import Loess
+from helpers.smoothing_spline import SmoothingSpline
 
 __all__ = [
+    "BSplineBasis",
+    "ExtrapolationWarning",
+    "GAMClassifier",
+    "GAMRegressor",
+    "Loess",
+    "NaturalSplineBasis",
+    "PolynomialBasis",
+    "SmoothingSpline",
+    "StepBasis",
+    "anova",
+    "bs",
+    "cut",
+    "ns",
+    "poly",
     "load_mnist_27",
     "load_olive",
     "load_polls_2008",

@@ -35,6 +35,11 @@ def as_frame(X: Any) -> pd.DataFrame:
     return X
 
 
+def as_column(X: Any) -> Any:
+    """For a model of one predictor, a flat list or array can only mean that predictor."""
+    return X if isinstance(X, pd.Series) or np.ndim(X) != 1 else np.reshape(X, (-1, 1))
+
+
 def _has_names(X: Any) -> bool:
     return isinstance(X, pd.DataFrame) or (isinstance(X, pd.Series) and X.name is not None)
 
@@ -172,5 +177,10 @@ def read_new(model: Any, X: Any, *, missing: bool = False) -> Floats:
                 f"{model.n_features_in_} features as input."
             )
         frame = frame.set_axis(model._names_in, axis="columns")
-    values = _pick(frame, [column.name for column in model.columns_])
-    return _encode(model.columns_, values, len(frame), missing)
+    return encode_frame(model.columns_, frame, missing)
+
+
+def encode_frame(columns: list[Column], frame: pd.DataFrame, missing: bool = False) -> Floats:
+    """Find these columns in `frame` by name, and turn them into numbers."""
+    values = _pick(frame, [column.name for column in columns])
+    return _encode(columns, values, len(frame), missing)

@@ -1,0 +1,146 @@
+"""Fitting an additive model: backfitting inside, local scoring outside."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, gmres
+from sklearn.exceptions import ConvergenceWarning
+from statsmodels.genmod.families import Gaussian
+
+from helpers.columns import Floats
+from helpers.effects import Curve, LeastSquares
+from helpers.spline_smoother import SplineSmoother
+
+_LARGEST_LINK = 30.0  # past this, a probability rounds to 0 or 1 and its weight to 0
+
+
+def _sum_of(curves: list[Curve]) -> Any:
+    return sum(curve.values[curve.ties.index] for curve in curves)
+
+
+def sweep(curves: list[Curve], linear: LeastSquares, y: Floats, weights: Floats) -> None:
+    """Refit all the lines at once, then smooth each curve's partial residuals in turn."""
+    residuals = linear.residuals(y - _sum_of(curves))
+    for curve in curves:
+        before = curve.values
+        curve.smooth(curve.partial_means(weights * residuals))
+        residuals -= (curve.values - before)[curve.ties.index]
+
+
+def backfit(
+    curves: list[Curve], linear: LeastSquares, y: Floats, weights: Floats, max_sweeps: int
+) -> bool:
+    """Find the curves that a sweep leaves unchanged, and say whether that succeeded.
+
+    Plain sweeps crawl when predictors are correlated. A sweep is linear in the curves, so GMRES
+    can combine the sweeps made so far, and reaches the same answer in a few.
+    """
+    ends = np.cumsum([len(curve.values) for curve in curves])
+
+    def change(values: Floats, response: Floats) -> Floats:
+        for curve, part in zip(curves, np.split(values, ends[:-1]), strict=True):
+            curve.values = part
+        sweep(curves, linear, response, weights)
+        return np.concatenate([curve.values for curve in curves]) - values
+
+    start = np.concatenate([curve.values for curve in curves])
+    first = change(start, y)
+    if len(curves) == 1 and linear.rank == curves[0].line.rank:
+        return True  # a lone smoother has nobody to take turns with
+    operator = LinearOperator((ends[-1],) * 2, lambda v: -change(v, np.zeros(len(y))), dtype=float)
+    enough = 1e-8 * np.sqrt(ends[-1] * np.average(linear.residuals(y) ** 2, weights=weights))
+    step, _ = gmres(operator, first, rtol=1e-10, atol=enough, restart=max_sweeps, maxiter=1)
+    left = np.linalg.norm(change(start + step, y))
+    return bool(left <= 100 * enough + 1e-8 * np.linalg.norm(first))
+
+
+class AdditiveFit:
+    """The coefficients of `design` and the `curves` that together fit y, by local scoring.
+
+    Each round linearises the link, sets every spline's λ for the new weights, and backfits.
+    """
+
+    def __init__(
+        self, design: Floats, curves: list[Curve], y: Floats, weights: Floats, family: Any
+    ) -> None:
+        self.design, self.curves, self.family = design, curves, family
+        self.y, self.prior_weights = y, weights
+        self.gaussian = isinstance(family, Gaussian)
+        self.coef, self.dispersion = np.zeros(design.shape[1]), 1.0
+        self.coef[0] = family.link(np.average(y, weights=weights))
+        self.link = family.link(family.starting_mu(y))
+        self.separated = np.zeros(len(y), dtype=bool)
+
+    def mean(self, link: Floats) -> Floats:
+        return (
+            link if self.gaussian else self.family.fitted(link.clip(-_LARGEST_LINK, _LARGEST_LINK))
+        )
+
+    def _deviance(self, link: Floats) -> float:
+        return float(self.family.deviance(self.y, self.mean(link), self.prior_weights))
+
+    def _choose_smoothness(self, response: Floats, first: bool) -> None:
+        for curve in self.curves:
+            curve.reweight(self.weights)
+            if not isinstance(smoother := curve.smoother, SplineSmoother):
+                continue
+            if "df" in curve.term.options:
+                smoother.match_df(curve.term.options["df"] + 1)
+            elif first:  # start rough, since a fine pattern is invisible from the smooth side
+                affordable = min(len(curve.values) / 2, len(self.y) / len(self.curves) / 4, 30)
+                smoother.match_df(max(affordable, 2.5))
+            else:
+                target = curve.partial_means(self.weights * (response - self.link))
+                smoother.match_likelihood(target, self.dispersion)
+
+    def _round(self, first: bool, max_sweeps: int) -> tuple[Floats, bool]:
+        mean = self.mean(self.link)
+        self.weights = self.prior_weights * self.family.weights(mean)
+        response = self.y
+        if not self.gaussian:
+            response = self.link + (self.y - mean) * self.family.link.deriv(mean)
+        self.linear = LeastSquares(self.design, self.weights)
+        self._choose_smoothness(response, first)
+        unexplained = response - self.design @ self.coef
+        settled = not self.curves or backfit(
+            self.curves, self.linear, unexplained, self.weights, max_sweeps
+        )
+        bends = _sum_of(self.curves)
+        self.coef = self.coef + self.linear.solve(unexplained - bends)
+        link = self.design @ self.coef + bends
+        self.residuals, self.deviance = response - link, self._deviance(link)
+        self.df_resid = len(link) - self.linear.rank - sum(curve.df for curve in self.curves)
+        if self.gaussian:
+            self.dispersion = self.deviance / self.df_resid if self.df_resid > 1e-6 else np.nan
+        return link, settled
+
+    def run(self, max_iter: int) -> None:
+        """Go on until the deviance stops changing."""
+        splines = [curve.term for curve in self.curves if curve.term.function == "s"]
+        once = self.gaussian and all("df" in term.options for term in splines)
+        tiny = 1e-3 * self._deviance(np.full(len(self.y), self.coef[0]))
+        pace, moved, done = 1.0, np.zeros(len(self.y)), False
+        for self.rounds in range(1, max_iter + 1):
+            before = self._deviance(self.link)
+            link, settled = self._round(self.rounds == 1, max_iter)
+            earlier, moved = moved, link - self.link
+            done = once or abs(self.deviance - before) <= 1e-9 * (self.deviance + tiny)
+            if done or np.isnan(self.dispersion):
+                break
+            if not self.gaussian and self.rounds > 2:  # shorten steps that swing to and fro
+                swings = moved @ (self.weights * earlier) < -0.5 * earlier @ (
+                    self.weights * earlier
+                )
+                pace = pace / 2 if swings else min(1.0, 1.5 * pace)
+            self.link = self.link + pace * moved
+        self.link = link
+        if not self.gaussian:  # where the best fit lies at infinity, the link never slows down
+            self.separated = (self.family.variance(self.mean(link)) < 1e-6) & (abs(moved) > 0.1)
+        if not (done and settled or self.separated.any()):
+            warnings.warn(
+                f"Backfitting did not converge in max_iter={max_iter} steps. Raise max_iter, or "
+                "simplify terms that describe the same thing.",
+                ConvergenceWarning,
+                stacklevel=3,
+            )
