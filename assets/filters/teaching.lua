@@ -1,0 +1,168 @@
+-- Turns the notebooks' exercises, quick questions and recorded R output into their form on the
+-- site or on paper. docs/authoring.qmd shows the markup, which is chosen to read well in JupyterLab.
+
+local on_paper = quarto.doc.is_format("typst")
+local stringify = pandoc.utils.stringify
+local GRADES = { Pencil = true, Code = true, Open = true }
+
+-- On paper nothing folds, so hints, solutions and answers are gathered at the end.
+local answers, solutions = pandoc.Blocks({}), pandoc.Blocks({})
+local n_questions, n_exercises = 0, 0
+
+local function is_tag(block, tag)
+  return block.t == "RawBlock" and block.text:match("^%s*<" .. tag .. "[ >]") ~= nil
+end
+
+local function join(...)
+  local joined = pandoc.Blocks({})
+  for _, blocks in ipairs({ ... }) do
+    joined:extend(pandoc.Blocks(blocks))
+  end
+  return joined
+end
+
+local function wrap(format, opening, blocks, closing)
+  return join(pandoc.RawBlock(format, opening), blocks, pandoc.RawBlock(format, closing))
+end
+
+local function folded(class, summary, body)
+  local label = wrap("html", "<summary>", { pandoc.Plain(summary) }, "</summary>")
+  return wrap("html", '<details class="' .. class .. '">', join(label, body), "</details>")
+end
+
+-- Splits blocks into those outside any <details>, and a list of { summary, body } for the rest.
+local function split_details(blocks)
+  local outside, details = pandoc.Blocks({}), pandoc.List()
+  local target = outside
+  for _, block in ipairs(blocks) do
+    if is_tag(block, "details") then
+      details:insert({ summary = pandoc.Blocks({}), body = pandoc.Blocks({}) })
+    elseif is_tag(block, "summary") then
+      target = details[#details].summary
+    elseif is_tag(block, "/summary") then
+      target = details[#details].body
+    elseif is_tag(block, "/details") then
+      target = outside
+    else
+      target:insert(block)
+    end
+  end
+  for _, item in ipairs(details) do
+    item.summary = pandoc.utils.blocks_to_inlines(item.summary)
+  end
+  return outside, details
+end
+
+local function run_in(label, blocks)
+  local lead = pandoc.Inlines({ pandoc.Strong(label), pandoc.Space() })
+  if blocks[1] and blocks[1].t == "Para" then
+    return join(pandoc.Para(lead .. blocks[1].content), { table.unpack(blocks, 2) })
+  end
+  return join(pandoc.Para(lead), blocks)
+end
+
+local function unlisted_heading(level, text)
+  return pandoc.Header(level, text, { class = "unnumbered unlisted" })
+end
+
+local function exercise(div)
+  n_exercises = n_exercises + 1
+  local heading = div.content:remove(1)
+  local grade = stringify(heading):match("^(%a+): ")
+  if heading.t ~= "Header" or not GRADES[grade] then
+    error(div.identifier .. " must open with '#### Pencil: ', '#### Code: ' or '#### Open: '")
+  end
+  local title = pandoc.Inlines({ table.unpack(heading.content, 3) })
+
+  local _, start = div.content:find_if(function(block)
+    return block.t == "Header" and stringify(block) == "Solution"
+  end)
+  if not start then
+    error(div.identifier .. " has no '##### Solution'")
+  end
+  local question, hints = split_details({ table.unpack(div.content, 1, start - 1) })
+  local solution = pandoc.Blocks({ table.unpack(div.content, start + 1) })
+
+  if on_paper then
+    title:extend(pandoc.Inlines("; " .. grade:lower()))
+    solutions:insert(unlisted_heading(3, "Exercise " .. n_exercises))
+    for _, hint in ipairs(hints) do
+      solutions:extend(run_in(stringify(hint.summary) .. ".", hint.body))
+    end
+    solutions:extend(run_in("Solution.", solution))
+  else
+    div.attributes["data-grade"] = grade
+    for _, hint in ipairs(hints) do
+      question:extend(folded("hint", hint.summary, hint.body))
+    end
+    question:extend(folded("solution", "Solution", solution))
+  end
+  div.content = join(pandoc.Header(4, title), question)
+  return div
+end
+
+local function quick_question(div)
+  n_questions = n_questions + 1
+  local title = "Quick question " .. n_questions
+  local question, options = split_details({ table.unpack(div.content, 2) })
+  if on_paper then
+    local letters = pandoc.ListAttributes(1, "LowerAlpha", "OneParen")
+    local choices = options:map(function(option) return { pandoc.Plain(option.summary) } end)
+    question:insert(pandoc.OrderedList(choices, letters))
+    answers:insert(unlisted_heading(3, title))
+    answers:insert(pandoc.OrderedList(options:map(function(o) return o.body end), letters))
+    return pandoc.Div(question, { class = "callout-tip", title = title })
+  end
+  for _, option in ipairs(options) do
+    local verdict = stringify(option.body):match("^Yes") and "right" or "wrong"
+    question:extend(folded("option " .. verdict, option.summary, option.body))
+  end
+  question:insert(1, pandoc.Div(pandoc.Plain(title), { class = "box-title" }))
+  div.content = question
+  return div
+end
+
+-- On paper the tabs follow one another, each under its name.
+local function tabs_in_a_column(div)
+  local tabs = pandoc.List()
+  for _, block in ipairs(div.content) do
+    if block.t == "Header" then
+      tabs:insert({ name = block.content, body = pandoc.Blocks({}) })
+    else
+      tabs[#tabs].body:insert(block)
+    end
+  end
+  local column = pandoc.Blocks({})
+  for _, tab in ipairs(tabs) do
+    local name = wrap("typst", "#tab[", { pandoc.Plain(tab.name) }, "][")
+    column:extend(join(name, tab.body, pandoc.RawBlock("typst", "]")))
+  end
+  return column
+end
+
+function Div(div)
+  if div.identifier:match("^exr%-") then
+    return exercise(div)
+  elseif div.classes:includes("quick-question") then
+    return quick_question(div)
+  elseif on_paper and div.classes:includes("panel-tabset") then
+    return tabs_in_a_column(div)
+  end
+end
+
+function CodeBlock(block)
+  if block.classes:includes("output") then
+    return pandoc.Div(pandoc.CodeBlock(block.text), { class = "cell-output cell-output-stdout" })
+  end
+end
+
+function Pandoc(doc)
+  for _, part in ipairs({ { "Answers to the quick questions", answers }, { "Hints and solutions", solutions } }) do
+    if #part[2] > 0 then
+      doc.blocks:insert(pandoc.RawBlock("typst", "#pagebreak(weak: true)"))
+      doc.blocks:insert(pandoc.Header(2, part[1], { class = "unnumbered" }))
+      doc.blocks:extend(part[2])
+    end
+  end
+  return doc
+end
