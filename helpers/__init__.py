@@ -1,5 +1,7 @@
 """Splines, loess, GAMs, trees and forests that give R's answers, in scikit-learn's style."""
 
+from importlib import import_module
+
 from helpers.bases import BSplineBasis, NaturalSplineBasis, PolynomialBasis, StepBasis
 from helpers.checks import ExtrapolationWarning
 from helpers.datasets import load_mnist_27, load_olive, load_polls_2008, load_wage
@@ -29,3 +31,10 @@ __all__ = [
     "load_polls_2008",
     "load_wage",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Load `helpers.plots`, and with it matplotlib, only when it is first used."""
+    if name != "plots":
+        raise AttributeError(f"module 'helpers' has no attribute {name!r}")
+    return import_module("helpers.plots")
