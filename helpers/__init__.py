@@ -5,20 +5,27 @@ from importlib import import_module
 from helpers.bases import BSplineBasis, NaturalSplineBasis, PolynomialBasis, StepBasis
 from helpers.checks import ExtrapolationWarning
 from helpers.datasets import load_mnist_27, load_olive, load_polls_2008, load_wage
+from helpers.forest import ClassificationForest, RegressionForest
 from helpers.formula import bs, cut, ns, poly
 from helpers.gam import GAMClassifier, GAMRegressor
 from helpers.gam_inference import anova
 from helpers.loess import Loess
 from helpers.smoothing_spline import SmoothingSpline
+from helpers.tree import ClassificationTree, RegressionTree
+from helpers.tuning import tune
 
 __all__ = [
     "BSplineBasis",
+    "ClassificationForest",
+    "ClassificationTree",
     "ExtrapolationWarning",
     "GAMClassifier",
     "GAMRegressor",
     "Loess",
     "NaturalSplineBasis",
     "PolynomialBasis",
+    "RegressionForest",
+    "RegressionTree",
     "SmoothingSpline",
     "StepBasis",
     "anova",
@@ -26,6 +33,7 @@ __all__ = [
     "cut",
     "ns",
     "poly",
+    "tune",
     "load_mnist_27",
     "load_olive",
     "load_polls_2008",

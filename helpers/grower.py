@@ -1,0 +1,299 @@
+"""Recursive binary splitting: one grower for trees and forests, regression and classification."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from helpers import splitter
+from helpers.columns import Floats, Ints
+from helpers.predictor import NODE, Grove, uniform
+from helpers.ranks import ROW, Ranked, inner, kernel, partition, sort_rows
+from helpers.splitter import ABSENT, AMOUNTS, CASE, COUNT, LEFT, TIE, WEIGHT, Search
+
+# A node that waits its turn: its stretch of the keys, and the parent whose right child it is.
+_WAITING = np.dtype([(name, "i8") for name in ("start", "end", "depth", "parent", "seed")])
+RISK, GAIN, GAP, SHARES = range(4)  # the columns of a single tree's details
+
+
+class Rules(NamedTuple):
+    """How to grow. Sizes are counted in rows, or in a forest in bootstrap draws."""
+
+    n_classes: int  # 0 for a numeric outcome
+    n_tried: int  # columns searched at each node
+    min_split: int
+    min_leaf: int = 1
+    max_depth: int = 2**62
+    cp: float = 0.0
+    entropy: bool = False
+    forest: bool = False  # draw columns and break ties at random; split even for no gain
+    max_exact: int = 10  # levels up to which all subsets are tried, for three or more classes
+
+
+class _Room(NamedTuple):
+    """Working space, which every node uses afresh."""
+
+    cases: NDArray
+    keys: Ints
+    spare: Ints
+    starts: Ints
+    goes_left: NDArray[np.uint8]
+    waiting: NDArray
+    columns: Ints
+    classes: Floats
+    total: Floats
+    left: Floats
+    bins: Floats
+    present: Ints
+    sides: Ints  # of each level: line 0 in the best split so far, line 1 in the one on trial
+
+
+def grow(
+    data: Ranked, y: Floats, weights: Floats, counts: Ints, seeds: Ints, rules: Rules, stop: Ints
+) -> tuple[Grove, Floats, Floats]:
+    """Grow a tree for each line of `counts`, which says how often each row is in its sample.
+
+    Returns the trees, each column's total fall in impurity, and, unless this is a forest, the
+    details of each node. Another thread can call off the work by setting `stop[0]`.
+    """
+    p, n = data.ranks.shape
+    width = AMOUNTS + (rules.n_classes if rules.n_classes > 2 or rules.entropy else 1)
+    n_bins = data.n_values[data.binned].max(initial=0) + 1
+    room = _Room(
+        cases=np.empty(n, CASE),
+        keys=np.empty((len(data.keys), n + 1), np.int64),
+        spare=np.empty((2, n), np.int64),
+        starts=np.empty(257, np.uint32),
+        goes_left=np.empty(n, np.uint8),
+        waiting=np.empty(n + 1, _WAITING),
+        columns=np.arange(p),
+        classes=np.empty(rules.n_classes),
+        total=np.empty(width),
+        left=np.empty(width),
+        bins=np.zeros((n_bins, width)),
+        present=np.empty(n_bins + 1, np.int64),
+        sides=np.empty((2, n_bins), np.int64),
+    )
+    room.cases["y"] = y
+    most = len(seeds) * 2 * min(n // rules.min_leaf + 1, 2 ** min(rules.max_depth, 40))
+    subsets = np.empty((most // 2 * data.nominal.any(), n_bins // 8 + 1), np.uint8)
+    grove = Grove(np.empty(most, NODE), np.empty(len(seeds), np.int64), subsets)
+    details = np.empty((0 if rules.forest else most, SHARES + rules.n_classes))
+    gains, whole = np.zeros(p), bool((weights == np.rint(weights)).all() and weights.sum() < 1e7)
+    n_nodes, n_subsets = _grow(
+        data, weights, whole, counts, seeds, rules, room, grove, details, gains, stop
+    )
+    grove = Grove(grove.nodes[:n_nodes].copy(), grove.roots, subsets[:n_subsets].copy())
+    return grove, gains, details[:n_nodes]
+
+
+@inner
+def _summarise(
+    rows: Ints, cases: NDArray, total: Floats, classes: Floats, first_class: int
+) -> tuple[float, float, float]:
+    """Fill in a node's vector and its rows' amounts. Returns its value, risk and impurity."""
+    origin = cases[rows[0]]["y"]  # measuring from here keeps the digits of a y far from zero
+    count, weight, shift, squares = 0, 0.0, 0.0, 0.0
+    total[:], classes[:] = 0.0, 0.0
+    for i in range(len(rows)):
+        case = cases[rows[i] & ROW]
+        count += int(case["count"])
+        weight += case["weight"]
+        shift += case["weight"] * (case["y"] - origin)
+        if len(classes):
+            classes[int(case["y"])] += case["weight"]
+    total[COUNT], total[WEIGHT], shift = count, weight, shift / weight
+    if len(total) == AMOUNTS + 1:
+        for i in range(len(rows)):
+            case = cases[rows[i] & ROW]
+            deviation = case["y"] - origin - shift
+            case["amount"] = case["weight"] * deviation
+            squares += case["amount"] * deviation
+    if not len(classes):
+        return origin + shift, squares, squares
+    winner, errors = first_class, 0.0
+    for step in range(1, len(classes)):
+        k = first_class + step - (len(classes) if first_class + step >= len(classes) else 0)
+        errors += min(classes[k], classes[winner])
+        winner = k if classes[k] > classes[winner] * (1 + TIE) else winner
+    if len(total) > AMOUNTS + 1:
+        for k in range(len(classes)):
+            total[AMOUNTS + k] = classes[k]
+    return float(winner), errors, errors
+
+
+@inner
+def _best_split(
+    data: Ranked, room: _Room, start: int, end: int, rules: Rules, search: Search
+) -> tuple[float, int, int, int, bool]:
+    """Search the columns in turn. Only a better split replaces one that was found before.
+
+    Returns the gain, the column (-1 if none will do), the ranks on either side of the cut, and
+    whether missing values go left.
+    """
+    rows = room.keys[0, start:end]
+    found = (-np.inf if rules.forest else 0.0, -1, 0, 0, False)
+    for turn in range(rules.n_tried):
+        j = room.columns[turn]
+        missing, bins, n_missing = data.n_values[j], room.bins[: data.n_values[j] + 1], 0
+        if data.binned[j]:
+            n_present = splitter.fill_bins(rows, data.ranks[j], room.cases, bins, room.present)
+            order = room.present[:n_present]
+            n_missing = int(order[-1] == missing)
+        else:
+            order = room.keys[data.line[j], start:end]
+            if not data.line[j]:
+                line = sort_rows(rows, data.ranks[j], missing, room.spare, room.starts)
+                order = room.spare[line, : len(rows)]
+            while n_missing < len(order) and order[-1 - n_missing] >> 32 == missing:
+                n_missing += 1
+        if len(order) > 1 and data.nominal[j]:
+            trial = room.sides[1, : missing + 1]
+            gain = splitter.search_subsets(order, bins, search, rules.max_exact, trial, found[0])
+            if gain > found[0]:
+                found = (gain, j, 0, 0, False)
+                for level in range(missing + 1):
+                    room.sides[0, level] = trial[level]
+        elif len(order) > 1:
+            for missing_left in range(2 if n_missing else 1):
+                first = -n_missing * missing_left
+                if data.binned[j]:
+                    gain, low, high = splitter.scan_bins(order, first, bins, search, found[0])
+                else:
+                    gain, low, high = splitter.scan_rows(order, first, room.cases, search, found[0])
+                if gain > found[0] and low < high:
+                    found = (gain, j, low, high, missing_left == 1)
+        if data.binned[j]:
+            for i in range(len(order)):
+                bins[order[i]] = 0.0
+    return found
+
+
+@kernel
+def _grow(
+    data: Ranked,
+    weights: Floats,
+    whole: bool,
+    counts: Ints,
+    seeds: Ints,
+    rules: Rules,
+    room: _Room,
+    grove: Grove,
+    details: Floats,
+    gains: Floats,
+    stop: Ints,
+) -> tuple[int, int]:
+    cases, keys, waiting, total = room.cases, room.keys, room.waiting, room.total
+    n_nodes = n_subsets = 0
+    for tree in range(len(seeds)):
+        size = _take_sample(data.keys, weights, counts[tree], cases, keys, len(total))
+        grove.roots[tree], n_waiting, price = n_nodes, 1, 0.0
+        _wait(waiting[0], np.int64(0), size, np.int64(0), np.int64(-1), seeds[tree])
+        while n_waiting and not stop[0]:
+            n_waiting -= 1
+            job = waiting[n_waiting]
+            start, end, depth, seed = job["start"], job["end"], job["depth"], job["seed"]
+            if job["parent"] >= 0:
+                grove.nodes[job["parent"]]["right"] = n_nodes
+            here, node, rows = n_nodes, grove.nodes[n_nodes], keys[0, start:end]
+            n_nodes += 1
+
+            first_class = int(uniform(seed, np.int64(-3)) * rules.n_classes) if rules.forest else 0
+            value, risk, impurity = _summarise(rows, cases, total, room.classes, first_class)
+            node["value"], node["n"], node["column"], node["right"] = value, total[COUNT], -1, -1
+            node["cut"], node["subset"], node["missing_left"] = np.nan, False, False
+            if not rules.forest:
+                details[here, RISK], details[here, GAIN] = risk, 0.0
+                for k in range(rules.n_classes):
+                    details[here, SHARES + k] = room.classes[k] / total[WEIGHT]
+            # A node whose whole risk is below the price of one split would only be pruned.
+            price = rules.cp * risk if depth == 0 else price
+            if risk <= price or total[COUNT] < rules.min_split or depth >= rules.max_depth:
+                continue
+
+            if rules.forest:
+                _draw_columns(room.columns, rules.n_tried, seed)
+            search = Search(total, room.left, rules.min_leaf, rules.entropy, whole, TIE * impurity)
+            gain, j, low, high, missing_left = _best_split(data, room, start, end, rules, search)
+            if j < 0:
+                continue
+            gain *= 2 if rules.n_classes == 2 and not rules.entropy else 1
+            gains[j] += max(gain, 0.0)
+            if not rules.forest:
+                details[here, GAIN] = gain
+
+            node["column"], node["subset"] = j, data.nominal[j]
+            sides, missing = room.sides[0], data.n_values[j]
+            balance, any_missing = 0.0, False
+            for i in range(len(rows)):
+                row = rows[i] & ROW
+                rank = data.ranks[j, row]
+                left = sides[rank] == LEFT if node["subset"] else rank <= low
+                left |= missing_left & (rank == missing)
+                room.goes_left[row] = left
+                balance += cases[row]["weight"] * (2 * left - 1)
+                any_missing |= rank == missing
+            # What this node has not seen, a gap or a level, follows the greater weight.
+            heavier_left = balance >= -TIE * total[WEIGHT]
+            if node["subset"]:
+                missing_left = sides[missing] == LEFT
+                node["cut"], grove.subsets[n_subsets] = n_subsets, 0
+                for level in range(missing):
+                    if sides[level] == LEFT or (sides[level] == ABSENT and heavier_left):
+                        grove.subsets[n_subsets, level >> 3] |= 1 << (level & 7)
+                n_subsets += 1
+            else:
+                below, above = data.values[j, low], data.values[j, high]
+                midway = below / 2 + above / 2  # which may round to `below`
+                node["cut"] = midway if midway > below else above
+                if not rules.forest:
+                    details[here, GAP] = above - below
+            node["missing_left"] = missing_left if any_missing else heavier_left
+
+            middle = start
+            for line in range(len(keys)):
+                middle = start + partition(keys[line, start:end], room.goes_left, room.spare[0])
+            # A node's seed comes from its parent's, so stopping one branch changes no other.
+            left_seed, right_seed = (
+                int(uniform(seed, np.int64(-1)) * 2**53),
+                int(uniform(seed, np.int64(-2)) * 2**53),
+            )
+            _wait(waiting[n_waiting], middle, end, depth + 1, here, right_seed)
+            _wait(waiting[n_waiting + 1], start, middle, depth + 1, np.int64(-1), left_seed)
+            n_waiting += 2
+    return n_nodes, n_subsets
+
+
+@inner
+def _wait(job: np.void, start: int, end: int, depth: int, parent: int, seed: int) -> None:
+    job["start"], job["end"], job["depth"] = start, end, depth
+    job["parent"], job["seed"] = parent, seed
+
+
+@inner
+def _take_sample(
+    all_keys: Ints, weights: Floats, counts: Ints, cases: NDArray, keys: Ints, width: int
+) -> int:
+    """Copy the keys of the rows in the sample, in order. A row drawn twice weighs double."""
+    for row in range(len(cases)):
+        case = cases[row]
+        case["count"] = counts[row]
+        case["weight"] = case["amount"] = counts[row] * weights[row]
+        case["slot"] = AMOUNTS + (int(case["y"]) if width > AMOUNTS + 1 else 0)
+    size = 0
+    for line in range(len(keys)):
+        size = 0
+        for i in range(len(cases)):
+            keys[line, size] = all_keys[line, i]
+            size += int(counts[all_keys[line, i] & ROW] > 0)
+    return size
+
+
+@inner
+def _draw_columns(columns: Ints, n_tried: int, seed: int) -> None:
+    """Shuffle just far enough to put a random choice of columns first."""
+    for j in range(len(columns)):
+        columns[j] = j
+    for j in range(n_tried):
+        other = j + int(uniform(seed, j) * (len(columns) - j))
+        columns[j], columns[other] = columns[other], columns[j]

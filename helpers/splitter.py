@@ -1,0 +1,204 @@
+"""The search for a node's best split on one column.
+
+A group of rows is summed up in a vector: its count, its weight, and then its amounts. These are
+the weight of each class or, for a numeric outcome, one weighted sum of deviations from the node's
+mean. The Gini index of two classes is twice the variance of a 0/1 outcome, so it takes one too.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from helpers.columns import Floats, Ints
+from helpers.ranks import ROW, inner
+
+COUNT, WEIGHT, AMOUNTS = 0, 1, 2
+LEFT, RIGHT, ABSENT = 1, 0, 2
+TIE = 1e-10  # gains closer than this share of the node's impurity differ only by rounding
+CASE = np.dtype([("count", "u4"), ("slot", "u4"), ("weight", "f8"), ("amount", "f8"), ("y", "f8")])
+
+
+class Search(NamedTuple):
+    """What the search at one node needs to know."""
+
+    total: Floats  # the node's vector
+    left: Floats  # room for the vector of the left side
+    min_leaf: int
+    entropy: bool
+    whole_weights: bool
+    tie: float
+
+
+@inner
+def gain_of(left: Floats, total: Floats, min_leaf: int, entropy: bool) -> float:
+    """The fall in impurity when `left` is split from `total`; -inf if a side is too small."""
+    weight, rest = left[WEIGHT], total[WEIGHT] - left[WEIGHT]
+    if min(left[COUNT], total[COUNT] - left[COUNT]) < min_leaf or min(weight, rest) <= 0:
+        return -np.inf
+    gain = 0.0
+    for k in range(AMOUNTS, len(total)):
+        share, others = total[k] / total[WEIGHT], total[k] - left[k]
+        if not entropy:
+            gain += (left[k] - weight * share) ** 2
+        elif share > 0:
+            gain += left[k] * np.log(left[k] / (weight * share)) if left[k] > 0 else 0.0
+            gain += others * np.log(others / (rest * share)) if others > 0 else 0.0
+    return gain if entropy else gain * total[WEIGHT] / (weight * rest)
+
+
+@inner
+def scan_rows(
+    keys: Ints, first: int, cases: NDArray, search: Search, best: float
+) -> tuple[float, int, int]:
+    """Move sorted rows to the left one by one, and find the cut that beats the gain `best`.
+
+    Returns its gain and the ranks on either side. A negative `first` starts with the last rows,
+    and so sends the missing values left.
+    """
+    total, left, min_leaf, entropy, whole_weights, tie = search
+    n, whole = int(total[COUNT]), total[WEIGHT]
+    count, weight, at = 0, 0.0, first
+    if len(total) == AMOUNTS + 1:  # `gain_of` for one amount, kept in registers
+        amount = 0.0
+        for i in range(first, first + len(keys) - 1):
+            case = cases[keys[i] & ROW]
+            count += int(case["count"])
+            weight += case["weight"]
+            amount += case["amount"]
+            gain = amount * amount * whole / (weight * (whole - weight))
+            allowed = (keys[i] ^ keys[i + 1] > ROW) & (min(count, n - count) >= min_leaf)
+            if allowed & (gain > best + tie) & (weight < whole):
+                best, at = gain, i
+        return best, keys[at] >> 32, keys[at + 1] >> 32
+
+    left[:] = 0.0
+    squares = 0.0
+    for k in range(AMOUNTS, len(total)):
+        squares += total[k] ** 2
+    on_left, on_right = 0.0, squares
+    for i in range(first, first + len(keys) - 1):
+        case = cases[keys[i] & ROW]
+        k, amount = case["slot"], case["amount"]
+        on_left += amount * (2 * left[k] + amount)
+        on_right -= amount * (2 * (total[k] - left[k]) - amount)
+        left[k] += amount
+        count += int(case["count"])
+        weight += amount
+        if keys[i] ^ keys[i + 1] > ROW and min(count, n - count) >= min_leaf:
+            if whole_weights and not entropy:  # the running sums of squares are then exact
+                gain = on_left / weight + on_right / (whole - weight) - squares / whole
+            else:
+                left[COUNT], left[WEIGHT] = count, weight
+                gain = gain_of(left, total, min_leaf, entropy)
+            if gain > best + tie:
+                best, at = gain, i
+    return best, keys[at] >> 32, keys[at + 1] >> 32
+
+
+@inner
+def fill_bins(rows: Ints, ranks: Ints, cases: NDArray, bins: Floats, present: Ints) -> int:
+    """Add each row to its value's vector in empty `bins`; list and count the ranks that occur."""
+    for i in range(len(rows)):
+        case, rank = cases[rows[i] & ROW], ranks[rows[i] & ROW]
+        bins[rank, COUNT] += case["count"]
+        bins[rank, WEIGHT] += case["weight"]
+        bins[rank, case["slot"]] += case["amount"]
+    found = 0
+    for rank in range(len(bins)):
+        present[found] = rank
+        found += int(bins[rank, COUNT] > 0)
+    return found
+
+
+@inner
+def _move(rank: int, sign: float, bins: Floats, search: Search) -> float:
+    """Add a bin to the left side, or take it away, and give the gain of the new split."""
+    for k in range(len(search.left)):
+        search.left[k] += sign * bins[rank, k]
+    return gain_of(search.left, search.total, search.min_leaf, search.entropy)
+
+
+@inner
+def scan_bins(
+    order: Ints, first: int, bins: Floats, search: Search, best: float
+) -> tuple[float, int, int]:
+    """As `scan_rows`, moving all the rows that share a value at once."""
+    search.left[:] = 0.0
+    at = first
+    for i in range(first, first + len(order) - 1):
+        gain = _move(order[i], 1.0, bins, search)
+        if gain > best + search.tie:
+            best, at = gain, i
+    return best, order[at], order[at + 1]
+
+
+@inner
+def _sort_levels(levels: Ints, bins: Floats, k: int) -> None:
+    """Shell sort, by the mean of amount `k`."""
+    gap = len(levels)
+    while gap > 1:
+        gap = max(1, gap // 5)
+        for i in range(gap, len(levels)):
+            level, j = levels[i], i
+            amount, weight = bins[level, k], bins[level, WEIGHT]
+            while j >= gap:
+                before = levels[j - gap]
+                if bins[before, k] * weight <= amount * bins[before, WEIGHT]:
+                    break
+                levels[j] = before
+                j -= gap
+            levels[j] = level
+
+
+@inner
+def search_subsets(
+    levels: Ints, bins: Floats, search: Search, max_exact: int, sides: Ints, best: float
+) -> float:
+    """Find the subset of `levels` that beats the gain `best`, and mark it in `sides`."""
+    n_amounts, bar = len(search.total) - AMOUNTS, best
+    sides[:] = ABSENT
+    if n_amounts > 2 and len(levels) <= max_exact:
+        # Try them all, in Gray code order: each subset is the last with one level moved.
+        search.left[:] = 0.0
+        subset = chosen = 0
+        for step in range(1, 1 << (len(levels) - 1)):
+            bit = 0
+            while not step >> bit & 1:
+                bit += 1
+            subset ^= 1 << bit
+            gain = _move(levels[bit], 1.0 if subset >> bit & 1 else -1.0, bins, search)
+            if gain > best + search.tie:
+                best, chosen = gain, subset
+        for bit in range(len(levels)):
+            sides[levels[bit]] = chosen >> bit & 1
+        return best
+
+    # For a number or two classes, the best subset is a cut in the levels sorted by their mean.
+    # For more classes that is a good start, so try it for each class.
+    best = -np.inf
+    for k in range(AMOUNTS, AMOUNTS + (n_amounts if n_amounts > 2 else 1)):
+        if n_amounts > 2 and search.total[k] == 0:
+            continue
+        _sort_levels(levels, bins, k)
+        gain, last, _ = scan_bins(levels, np.int64(0), bins, search, best)
+        if gain > best:
+            best, side = gain, LEFT
+            for i in range(len(levels)):
+                sides[levels[i]] = side
+                side = RIGHT if levels[i] == last else side
+    improved = n_amounts > 2 and best > -np.inf
+    while improved:  # move single levels across for as long as that helps
+        improved = False
+        search.left[:] = 0.0
+        for i in range(len(levels)):
+            _move(levels[i], 1.0 * (sides[levels[i]] == LEFT), bins, search)
+        for i in range(len(levels)):
+            level = levels[i]
+            sign = -1.0 if sides[level] == LEFT else 1.0
+            gain = _move(level, sign, bins, search)
+            if gain > best + search.tie:
+                best, sides[level], improved = gain, LEFT - sides[level], True
+            else:
+                _move(level, -sign, bins, search)
+    return best if best > bar + search.tie else bar
