@@ -61,10 +61,11 @@ def points(x: Any, y: Any, classes: Any = None, *, ax: Axes | None = None, **sty
     ax = prepare(ax, getattr(x, "name", None), getattr(y, "name", None))
     x, y = shown(x), shown(y)
     crowding = np.clip(len(x) / 150, 1, 1000)
-    style = {"s": 20 / crowding**0.3, "linewidths": 0, "zorder": 0.9} | style
     if classes is None:
-        ax.scatter(x, y, **{"color": GREY, "alpha": 0.75 / crowding**0.25} | style)
+        faint = {"s": 20 / crowding**0.3, "alpha": 0.75 / crowding**0.25, "color": GREY}
+        ax.scatter(x, y, **faint | {"linewidths": 0, "zorder": 0.9} | style)
         return ax
+    style = {"s": 30 / crowding**0.3, "edgecolors": "white", "linewidths": 0.3} | style
     codes, labels = pd.factorize(np.asarray(classes), sort=True)
     marks = [
         ax.scatter(x[codes == k], y[codes == k], color=f"C{k}", marker="o^sDv"[k % 5], **style)

@@ -1,5 +1,6 @@
 """A tree as a diagram: every box gets the room that its text needs, so none can overlap."""
 
+import re
 import textwrap
 from typing import Any
 
@@ -33,11 +34,12 @@ class _FittedText(Text):
 
 
 def _wrap(question: str) -> list[str]:
-    width = max(18, int(3 * len(question) ** 0.5))
-    for sign in ("<", "≤"):  # a sign stays with its number
-        question = question.replace(f" {sign} ", f" {sign}\N{NO-BREAK SPACE}")
-    lines = textwrap.wrap(question, width, break_on_hyphens=False, max_lines=8, placeholder=" …")
-    return [line.replace("\N{NO-BREAK SPACE}", " ") for line in lines]
+    """Break a question into lines, if possible between levels and never after "<"."""
+    width, glue = max(20, int(3 * len(question) ** 0.5)), "\N{NO-BREAK SPACE}"
+    parts = re.split(r"(?<=,) |(?<= in) |(?<= is) ", question.replace("< ", "<" + glue))
+    text = " ".join(part.replace(" ", glue) if len(part) <= width else part for part in parts)
+    lines = textwrap.wrap(text, width, break_on_hyphens=False, max_lines=8, placeholder=" …")
+    return [line.replace(glue, " ") for line in lines] or [""]
 
 
 def _width(line: str) -> float:
@@ -99,12 +101,13 @@ def tree(model: Any, *, max_depth: int | None = None, ax: Axes | None = None) ->
     heights = nodes.groupby("depth")["height"].max().to_numpy()
     bottoms = np.cumsum(heights + _DROP) - _DROP
     room = np.array([np.ptp(edges), bottoms[-1]]) + 1
-    inches = np.maximum(room * _FONT_SIZE / 72 + 0.1, 1.5)
-    ax = prepare(ax, size=inches)
+    ax = prepare(ax, size=np.maximum(room * _FONT_SIZE / 72 * [1.15, 1] + 0.1, 1.5))
     ax.set_axis_off()
+    # A small tree in large axes hangs from the top, and is not stretched to fill them.
+    room = np.maximum(room, 0.8 * ax.bbox.size / ax.figure.dpi * 72 / _FONT_SIZE)
 
     def spot(across: float, down: float) -> Floats:
-        return np.array([across - edges.min() + 0.5, bottoms[-1] - down + 0.5]) / room
+        return [0.5, 1] + np.array([across - (edges.min() + edges.max()) / 2, -down - 0.5]) / room
 
     def write(text: str, where: Floats, **style: Any) -> None:
         label = _FittedText(

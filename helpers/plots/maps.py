@@ -11,7 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
 from helpers.columns import Floats
 from helpers.plots.axes import literal, points, predictors, prepare, shown
 
-_TWO_CLASSES = LinearSegmentedColormap.from_list("two_classes", ["#5ba4ce", "white", "#e89a5c"])
+_TWO_CLASSES = LinearSegmentedColormap.from_list("two_classes", ["#7db7d8", "white", "#edb180"])
 
 
 def _tints(classes: Any, strength: Any) -> Floats:
@@ -24,7 +24,7 @@ def node_colours(model: Any, nodes: pd.DataFrame) -> Floats:
     """A tint for each node of a tree: of its class, or deeper for a higher mean."""
     values = model.node_values_[nodes.index]
     if hasattr(model, "classes_"):
-        return _tints(values.argmax(axis=1), 0.35 * values.max(axis=1) ** 2)
+        return _tints(values.argmax(axis=1), 0.3 * values.max(axis=1) ** 2)
     return _tints(0, 0.04 + 0.42 * (values[:, 0] - values.min()) / (np.ptp(values) or 1))
 
 
@@ -109,7 +109,7 @@ def probability_map(
         for column, at in ((across, xs), (up, zs))
     ]
     image = ax.imshow(
-        shares[..., -1] if two else _tints(best, 0.45 * shares.max(axis=2) ** 2),
+        shares[..., -1] if two else _tints(best, 0.3 * shares.max(axis=2) ** 2),
         extent=(*edges[0], *edges[1]),
         cmap=_TWO_CLASSES,
         clim=(0, 1),

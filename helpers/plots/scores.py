@@ -14,7 +14,6 @@ def tuning_curve(search: Any, *, ax: Axes | None = None) -> Axes:
     """Draw the result of `tune`: each score ± one standard error, with the choice ringed.
 
     The first parameter that varies runs along the axis, and the others make separate curves.
-    The dotted line lies one standard error from the best score.
 
     Examples
     --------
@@ -35,10 +34,11 @@ def tuning_curve(search: Any, *, ax: Axes | None = None) -> Axes:
         ax.errorbar(x[rows.index], rows["score"], rows["se"], fmt="o-", **style)
     sign = 1 if search.greater_is_better_ else -1
     best = results.loc[(sign * results["score"]).idxmax()]
-    ax.axhline(best["score"] - sign * best["se"], color=GREY, linestyle=":", linewidth=1.2)
+    limit = best["score"] - sign * best["se"]
+    ax.axhline(limit, color=GREY, linestyle=":", linewidth=1.2, label="1 SE from the best")
     chosen = x.iloc[search.best_index_], results["score"].iloc[search.best_index_]
     ax.plot(*chosen, "o", markersize=12, fillstyle="none", color="#222222", label="chosen")
-    ax.legend()
+    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
     return ax
 
 
