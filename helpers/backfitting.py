@@ -71,6 +71,13 @@ class AdditiveFit:
         self.coef[0] = family.link(np.average(y, weights=weights))
         self.link = family.link(family.starting_mu(y))
         self.separated = np.zeros(len(y), dtype=bool)
+        asked = design.shape[1] + sum(curve.term.options.get("df", 1) - 1 for curve in curves)
+        if asked > len(y):
+            raise ValueError(
+                f"The terms need {asked:g} degrees of freedom, but X has {len(y)} rows."
+            )
+        # The most df that one s(x) may choose, so that some are left to measure the noise.
+        self.share = 0.8 * (len(y) - asked) / max(len(curves), 1)
 
     def mean(self, link: Floats) -> Floats:
         return (
@@ -88,11 +95,10 @@ class AdditiveFit:
             if "df" in curve.term.options:
                 smoother.match_df(curve.term.options["df"] + 1)
             elif first:  # start rough, since a fine pattern is invisible from the smooth side
-                affordable = min(len(curve.values) / 2, len(self.y) / len(self.curves) / 4, 30)
-                smoother.match_df(max(affordable, 2.5))
+                smoother.match_df(2 + min(len(curve.values) - 2, self.share, 80) / 3)
             else:
                 target = curve.partial_means(self.weights * (response - self.link))
-                smoother.match_likelihood(target, self.dispersion)
+                smoother.match_likelihood(target, self.dispersion, 2 + self.share)
 
     def _round(self, first: bool, max_sweeps: int) -> tuple[Floats, bool]:
         mean = self.mean(self.link)

@@ -28,9 +28,9 @@ class Basis(TransformerMixin, BaseEstimator):
         """Return one column per basis function."""
         raise NotImplementedError
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Learn the knots of each column. As in R, weights do not move them."""
-        x = read_training(self, X, None, sample_weight).X
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn the knots of each column."""
+        x = read_training(self, X, None).X
         self.knots_ = [self.learn(column, x[:, j]) for j, column in enumerate(self.columns_)]
         self._widths = [block.shape[1] for block in self._blocks(x[:1])]
         return self
@@ -46,8 +46,9 @@ class Basis(TransformerMixin, BaseEstimator):
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """Name the new columns, as in ``age_ns1``."""
         check_is_fitted(self)
-        pairs = zip(_check_feature_names_in(self, input_features), self._widths, strict=True)
-        return np.array([f"{x!s}_{self.prefix}{k + 1}" for x, n in pairs for k in range(n)], object)
+        names = _check_feature_names_in(self, input_features)
+        pairs = zip(map(str, names), self._widths, strict=True)
+        return np.array([f"{x}_{self.prefix}{k + 1}" for x, n in pairs for k in range(n)], object)
 
 
 def _given_points(parameter: str, points: ArrayLike, column: Column) -> Floats:

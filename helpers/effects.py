@@ -47,12 +47,13 @@ class Curve:
         points = self.ties.points
         self.values, self.target = np.zeros(len(points)), np.zeros(len(points))
         self.centre, self.range = points.mean(axis=0), np.array([x.min(axis=0), x.max(axis=0)])
+        check_distinct(term.names[0], len(points), 3, term.label)
         if term.function == "lo":  # R's gam counts distinct points, not rows, in the span
             span, degree = term.options.get("span", 0.5), term.options.get("degree", 1)
             check_number(f"degree in {term.label}", degree, 1, 2, whole=True)
             self.smoother = make_local_smoother(term.names, points, points, span, degree)
         else:
-            df = term.options.get("df", 2)
+            df = term.options.get("df", 1)
             check_number(f"df in {term.label}", df, 1)
             check_distinct(term.names[0], len(points), df + 1, term.label)
             self.smoother = SplineSmoother(points, np.ones(len(points)))

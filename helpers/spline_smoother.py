@@ -83,8 +83,8 @@ class SplineSmoother:
             start = -np.log(64 * (df - 1) ** 4)
             self._solve(lambda: self.df(self.smooth(self.knots)[1]) - df, start)
 
-    def match_likelihood(self, y: Floats, dispersion: float) -> None:
-        """Move λ to the nearest maximum of the restricted likelihood (REML).
+    def match_likelihood(self, y: Floats, dispersion: float, max_df: float) -> None:
+        """Move λ to the nearest maximum of the restricted likelihood (REML), up to `max_df`.
 
         There the penalty, which equals Σ w f (y - f), is σ² times the df beyond a line.
         """
@@ -92,7 +92,8 @@ class SplineSmoother:
 
         def excess() -> float:
             fit, variances = self.smooth(y)
-            return dispersion * (self.df(variances) - 2) - float(self.weights @ (fit * (y - fit)))
+            df, penalty = self.df(variances), float(self.weights @ (fit * (y - fit)))
+            return max(df - 2 - penalty / (dispersion + 1e-300), df - max_df)
 
         self._solve(excess, np.log(max(self.lam / self.weights.sum(), 1e-300)))
 
@@ -108,7 +109,7 @@ class SplineSmoother:
             return score(fit, variances)
 
         level = _SMOOTHEST
-        while level > _ROUGHEST and df < (size - 0.01 if size < 1000 else size / 2):
+        while level > _ROUGHEST and df < (size - 1e-3 if size < 1000 else size / 2):
             levels.append(level)
             scores.append(score_at(level))
             level -= 4.0 if df < 2.01 or df > 200 else 1.0 if size < 1000 else 2.0

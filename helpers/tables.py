@@ -19,6 +19,10 @@ class Sample(NamedTuple):
     weights: Floats
 
 
+class CellError(ValueError, TypeError):
+    """A cell holds a list or the like. scikit-learn expects a TypeError for that."""
+
+
 def as_frame(X: Any) -> pd.DataFrame:
     """A Series is a table of one column. An array's columns are named x0, x1, ..."""
     if isinstance(X, pd.Series):
@@ -37,7 +41,11 @@ def as_frame(X: Any) -> pd.DataFrame:
 
 def as_column(X: Any) -> Any:
     """For a model of one predictor, a flat list or array can only mean that predictor."""
-    return X if isinstance(X, pd.Series) or np.ndim(X) != 1 else np.reshape(X, (-1, 1))
+    return (
+        X
+        if isinstance(X, pd.Series | pd.DataFrame) or np.asarray(X).ndim != 1
+        else np.asarray(X)[:, None]
+    )
 
 
 def _has_names(X: Any) -> bool:
@@ -51,6 +59,12 @@ def _native(values: pd.Series) -> pd.Series:
     holds = pd.api.types.infer_dtype(values)
     if holds in ("integer", "floating", "mixed-integer-float", "decimal"):
         return pd.to_numeric(values)
+    if holds.startswith("mixed") and (
+        odd := [v for v in values if np.iterable(v) and not isinstance(v, str)]
+    ):
+        raise CellError(
+            f"Column {values.name!r} holds {odd[0]!r}, but an argument must be a string or number."
+        )
     return pd.to_datetime(values) if holds in ("date", "datetime") else values
 
 

@@ -24,6 +24,12 @@ def other_data():
     )
 
 
+@pytest.fixture(scope="session")
+def any_data(other_data):
+    """A data set from the course or outside it, by name."""
+    return lambda name: getattr(helpers, f"load_{name}", lambda: other_data(name))()
+
+
 @pytest.fixture
 def wage():
     return helpers.load_wage()
