@@ -62,8 +62,9 @@ def points(x: Any, y: Any, classes: Any = None, *, ax: Axes | None = None, **sty
     x, y = shown(x), shown(y)
     crowding = np.clip(len(x) / 150, 1, 1000)
     if classes is None:
-        faint = {"s": 20 / crowding**0.3, "alpha": 0.75 / crowding**0.25, "color": GREY}
-        ax.scatter(x, y, **faint | {"linewidths": 0, "zorder": 0.9} | style)
+        faint: Any = {"s": 20 / crowding**0.3, "alpha": 0.75 / crowding**0.25, "color": GREY}
+        style = {"linewidths": 0, "zorder": 0.9} | faint | style
+        ax.scatter(x, y, **style)
         return ax
     style = {"s": 30 / crowding**0.3, "edgecolors": "white", "linewidths": 0.3} | style
     codes, labels = pd.factorize(np.asarray(classes), sort=True)

@@ -104,7 +104,7 @@ def tree(model: Any, *, max_depth: int | None = None, ax: Axes | None = None) ->
     ax = prepare(ax, size=np.maximum(room * _FONT_SIZE / 72 * [1.15, 1] + 0.1, 1.5))
     ax.set_axis_off()
     # A small tree in large axes hangs from the top, and is not stretched to fill them.
-    room = np.maximum(room, 0.8 * ax.bbox.size / ax.figure.dpi * 72 / _FONT_SIZE)
+    room = np.maximum(room, 0.8 * np.array(ax.bbox.size) / ax.figure.dpi * 72 / _FONT_SIZE)
 
     def spot(across: float, down: float) -> Floats:
         return [0.5, 1] + np.array([across - (edges.min() + edges.max()) / 2, -down - 0.5]) / room

@@ -19,6 +19,7 @@ from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 
+from helpers.plots.axes import literal
 from helpers.plots.style import as_png
 from helpers.plots.summary import SIDES, contents, describe, summarize
 
@@ -158,13 +159,14 @@ def slider(
         if not any(layers):
             raise ValueError("draw added nothing. It must draw each step anew, not edit old lines.")
         picture = _as_svg(figure, first)
-        figure.set_layout_engine("none")
         steps = []
         for step, layer in enumerate(layers):
             steps.append(notes[step])
             for ax in figure.axes:
                 steps += ["  " + line for line in describe(ax, (a for a in layer if a.axes is ax))]
             plt.setp(layer, visible=step == first)
+        caption = f"{figure.get_supxlabel()}\n{literal(notes[first])}".strip()
+        figure.supxlabel(caption, fontsize=9.5, wrap=True)  # paper has no readout
         png = as_png(figure)
     finally:
         plt.close(figure)

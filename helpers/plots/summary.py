@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.category import StrCategoryLocator
 from matplotlib.collections import Collection, PathCollection, QuadMesh
+from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.legend import Legend
@@ -36,6 +37,14 @@ def _numbers(values: np.ndarray, span: float) -> str:
     return "{:.12g} to {:.12g} (check {:.12g})".format(*rounded)
 
 
+def _midpoints(contour: Any) -> Any:
+    """Where a level grazes the grid, noise reorders a contour's pieces and adds empty ones."""
+    start, end = contour.vertices[:-1], contour.vertices[1:]
+    real = (contour.codes[1:] != contour.MOVETO) & ~np.isclose(start, end, 1e-11, 1e-11).all(1)
+    middles = (start + end)[real] / 2
+    return middles[np.argsort(middles @ [1, np.e])]
+
+
 def _vertices(artist: Any) -> Any:
     """An artist's points, one a row, as they were given: before any layout or projection."""
     if hasattr(artist, "get_data_3d") or hasattr(artist, "_offsets3d"):
@@ -54,8 +63,9 @@ def _vertices(artist: Any) -> Any:
         return np.reshape(artist.get_extent(), (2, 2)).T
     if isinstance(artist, Patch) and not isinstance(artist, FancyArrowPatch):
         return artist.get_patch_transform().transform(artist.get_path().vertices)
-    if getattr(artist, "labelTexts", None):  # labels cut gaps in contours, to suit the layout
-        return np.empty((0, 2))
+    if isinstance(artist, ContourSet):  # labels cut gaps in contours, to suit the layout
+        levels = [path for path in artist.get_paths() if len(path) and not artist.labelTexts]
+        return np.vstack([np.empty((0, 2)), *map(_midpoints, levels)])
     paths = artist.get_paths() if isinstance(artist, Collection) else []
     return np.vstack([np.empty((0, 2)), *(path.vertices for path in paths)])
 

@@ -61,6 +61,7 @@ def test_paper_shows_only_the_starting_step():
         pixels = np.array(Image.open(io.BytesIO(waves(start=start).png[0])).convert("RGB"), int)
         return np.sum(pixels[:, 800:, 2] - pixels[:, 800:, 0] > 100)
 
+    assert waves(start=2).text.startswith(r"Figure | k = 2: <b>\$2</b>")
     assert ink(3) / ink(1) == pytest.approx(3, rel=0.03)
 
 

@@ -20,7 +20,7 @@ KINDS = {
     "error bars": lambda ax, y: ax.errorbar(X, X / 50, y + 2),
     "image": lambda ax, y: ax.imshow(y.reshape(20, 20)),
     "mesh": lambda ax, y: ax.pcolormesh(y.reshape(20, 20)),
-    "contours": lambda ax, y: ax.contour(y.reshape(20, 20), levels=[-0.33, 0.21, 0.87, 1.111]),
+    "contours": lambda ax, y: ax.contour(y.reshape(20, 20), levels=[-0.33, 0.21, 0.87, 1.1]),
     "3d surface": lambda ax, y: ax.plot_surface(*GRID, y.reshape(20, 20), cmap="viridis"),
     "3d wireframe": lambda ax, y: ax.plot_wireframe(*GRID, y.reshape(20, 20)),
     "3d scatter": lambda ax, y: ax.scatter(X, X, y),
