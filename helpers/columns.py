@@ -23,6 +23,10 @@ _NUMBER_OR_DATE = re.compile(
 )
 
 
+class IdentifierError(ValueError):
+    """A column has too many different labels to be a category."""
+
+
 def _kind(values: pd.Series) -> str:
     if values.dtype.kind == "c":
         raise ValueError(f"Complex data not supported: column {values.name!r}.")
@@ -54,7 +58,7 @@ def _check_text(values: pd.Series, levels: list[Any]) -> None:
             "if these are labels, use .astype('category')."
         )
     if len(levels) > max(10, values.count() / 2):
-        raise ValueError(
+        raise IdentifierError(
             f"Column {values.name!r} has {len(levels)} different values in {len(values)} rows, "
             f"such as {levels[0]!r}, like an ID or free text. Drop it, convert it to numbers or, "
             "if these are groups, use .astype('category')."
@@ -83,7 +87,7 @@ class Column:
         if not isinstance(values.dtype, pd.CategoricalDtype):
             _check_text(values, levels)
         if len(levels) > MAX_LEVELS:
-            raise ValueError(
+            raise IdentifierError(
                 f"Column {values.name!r} has {len(levels)} levels; the limit is {MAX_LEVELS}."
             )
         return cls(values.name, kind, tuple(levels), bool(groups.ordered))

@@ -5,11 +5,11 @@ import numpy as np
 from helpers.bases import BSplineBasis, NaturalSplineBasis, PolynomialBasis, StepBasis
 from helpers.checks import check_distinct, check_number, warn_if_outside
 from helpers.columns import Column, Floats
-from helpers.local_smoother import LocalSmoother
-from helpers.loess import make_local_smoother
-from helpers.spline_smoother import SplineSmoother
-from helpers.terms import Term
-from helpers.ties import Ties
+from helpers.gam.terms import Term
+from helpers.smoothers.local_smoother import LocalSmoother
+from helpers.smoothers.loess import make_local_smoother
+from helpers.smoothers.spline_smoother import SplineSmoother
+from helpers.smoothers.ties import Ties
 
 BASES = {b.prefix: b for b in (PolynomialBasis, StepBasis, BSplineBasis, NaturalSplineBasis)}
 

@@ -9,8 +9,8 @@ from sklearn.exceptions import ConvergenceWarning
 from statsmodels.genmod.families import Gaussian
 
 from helpers.columns import Floats
-from helpers.effects import Curve, LeastSquares
-from helpers.spline_smoother import SplineSmoother
+from helpers.gam.effects import Curve, LeastSquares
+from helpers.smoothers.spline_smoother import SplineSmoother
 
 _LARGEST_LINK = 30.0  # past this, a probability rounds to 0 or 1 and its weight to 0
 

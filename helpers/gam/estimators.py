@@ -8,14 +8,14 @@ from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from statsmodels.genmod import families
 
-from helpers.backfitting import AdditiveFit
 from helpers.checks import check_number
 from helpers.columns import Column, Floats
-from helpers.effects import Effect
-from helpers.gam_inference import GAMInference
-from helpers.gam_warnings import warn_if_redundant, warn_if_separated
+from helpers.gam.backfitting import AdditiveFit
+from helpers.gam.diagnostics import warn_if_redundant, warn_if_separated
+from helpers.gam.effects import Effect
+from helpers.gam.inference import GAMInference
+from helpers.gam.terms import Term, parse_terms
 from helpers.tables import read_new, read_training
-from helpers.terms import Term, parse_terms
 
 
 def _default_term(column: Column, x: Floats) -> Term:

@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, RegressorMixin
 
 from helpers.checks import check_distinct, check_number, warn_if_outside
 from helpers.columns import Floats
-from helpers.local_smoother import LocalSmoother
+from helpers.smoothers.local_smoother import LocalSmoother
+from helpers.smoothers.ties import Ties
 from helpers.tables import read_new, read_training
-from helpers.ties import Ties
 
 MAX_PREDICTORS = 10
 

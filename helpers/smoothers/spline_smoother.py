@@ -9,7 +9,7 @@ from scipy.optimize import brentq, minimize_scalar
 
 from helpers.bases import continue_straight
 from helpers.columns import Floats
-from helpers.spline_filter import filter_spline
+from helpers.smoothers.spline_filter import filter_spline
 
 # λ is searched as log(λ / total weight), from interpolation to within 1e-6 df of a line.
 _ROUGHEST, _SMOOTHEST = -120.0, 8.0

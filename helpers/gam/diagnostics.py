@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 
 from helpers.columns import Floats
-from helpers.effects import Effect, LeastSquares
+from helpers.gam.effects import Effect, LeastSquares
 
 
 def warn_if_redundant(effects: list[Effect], x: Floats) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from helpers.terms import parse_terms
+from helpers.gam.terms import parse_terms
 
 
 def test_arguments_may_be_named_or_not():

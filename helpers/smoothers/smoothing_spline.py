@@ -7,9 +7,9 @@ from sklearn.base import BaseEstimator, RegressorMixin
 
 from helpers.checks import check_distinct, check_number
 from helpers.columns import Floats
-from helpers.spline_smoother import SplineSmoother
+from helpers.smoothers.spline_smoother import SplineSmoother
+from helpers.smoothers.ties import Ties
 from helpers.tables import as_column, read_new, read_training
-from helpers.ties import Ties
 
 
 class SmoothingSpline(RegressorMixin, BaseEstimator):

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from scipy import stats
 from sklearn.utils.validation import check_is_fitted
 
-from helpers.backfitting import AdditiveFit
 from helpers.columns import Floats
-from helpers.effects import Effect, quadratic_form
+from helpers.gam.backfitting import AdditiveFit
+from helpers.gam.effects import Effect, quadratic_form
 from helpers.tables import encode_frame
 
 

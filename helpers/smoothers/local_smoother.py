@@ -7,8 +7,8 @@ from joblib import Parallel, delayed
 from scipy.spatial.distance import cdist
 
 from helpers.columns import Floats
-from helpers.local_fits import fit_directly, sliding_sums
-from helpers.ties import Ties
+from helpers.smoothers.local_fits import fit_directly, sliding_sums
+from helpers.smoothers.ties import Ties
 
 
 def _spread(x: Floats) -> float:

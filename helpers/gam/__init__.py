@@ -1,0 +1,1 @@
+"""Generalized additive models. Read in this order: terms, effects, backfitting, estimators."""
