@@ -110,6 +110,8 @@ def _summarise(
             case["amount"] = case["weight"] * deviation
             squares += case["amount"] * deviation
     if not len(classes):
+        if squares <= weight * (origin * 2.0**-53) ** 2:  # the values differ in their last bit
+            squares = 0.0
         return origin + shift, squares, squares
     winner, errors = first_class, 0.0
     for step in range(1, len(classes)):
