@@ -15,3 +15,9 @@ write_exactly(as.data.frame(dslabs::polls_2008), "polls_2008")
 for (part in c("train", "test", "true_p")) {
   write_exactly(as.data.frame(dslabs::mnist_27[[part]]), paste0("mnist_27_", part))
 }
+
+# Wage is a file in the ISLP wheel. It has the values of R's ISLR2::Wage, under a freer licence.
+folder <- tempfile()
+system2("python", c("-m", "pip", "download", "--no-deps", "--dest", shQuote(folder), "ISLP==0.6.0"))
+wage <- unzip(dir(folder, full.names = TRUE), "ISLP/data/Wage.csv", exdir = folder)
+stopifnot(file.copy(wage, file.path("data", "wage.csv"), overwrite = TRUE))
