@@ -13,10 +13,8 @@ website:
   description: Splines, local regression, additive models, trees and forests in Python
   favicon: assets/theme/icon.svg
   page-navigation: true
-  search:
-    type: overlay
   sidebar:
-    style: docked
+    style: floating
     search: true
     contents:
       - text: About the course
@@ -45,7 +43,6 @@ format:
       light: [assets/theme/site.scss, assets/theme/light.scss]
       dark: [assets/theme/site.scss, assets/theme/dark.scss]
     respect-user-color-scheme: true
-    highlight-style: a11y
     grid:
       sidebar-width: 250px
       body-width: 820px

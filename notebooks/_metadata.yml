@@ -6,10 +6,13 @@ filters:
     path: ../assets/filters/teaching.lua
   - at: pre-ast
     path: ../assets/filters/downloads.lua
+  - at: pre-ast
+    path: ../assets/filters/paper.lua
 
 format:
   html: default
   typst:
+    subtitle: Curves and Trees
     papersize: a4
     margin: { x: 24mm, y: 24mm }
     fontsize: 10.5pt

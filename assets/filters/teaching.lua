@@ -84,20 +84,20 @@ local function exercise(div)
   local solution = pandoc.Blocks({ table.unpack(div.content, start + 1) })
 
   if on_paper then
-    title:extend(pandoc.Inlines("; " .. grade:lower()))
-    solutions:insert(unlisted_heading(3, "Exercise " .. n_exercises))
+    local name = pandoc.Inlines("Exercise " .. n_exercises .. ". ") .. title
+    solutions:insert(unlisted_heading(3, name))
     for _, hint in ipairs(hints) do
       solutions:extend(run_in(stringify(hint.summary) .. ".", hint.body))
     end
     solutions:extend(run_in("Solution.", solution))
-  else
-    div.attributes["data-grade"] = grade
-    for _, hint in ipairs(hints) do
-      question:extend(folded("hint", hint.summary, hint.body))
-    end
-    question:extend(folded("solution", "Solution", solution))
+    local closing = "][" .. grade .. "] <" .. div.identifier .. ">"
+    return join(wrap("typst", "#exercise-title[", pandoc.Plain(name), closing), question)
   end
-  div.content = join(pandoc.Header(4, title), question)
+  for _, hint in ipairs(hints) do
+    question:extend(folded("hint", hint.summary, hint.body))
+  end
+  div.attributes["data-grade"] = grade
+  div.content = join(pandoc.Header(4, title), question, folded("solution", "Solution", solution))
   return div
 end
 
@@ -122,31 +122,11 @@ local function quick_question(div)
   return div
 end
 
--- On paper the tabs follow one another, each under its name.
-local function tabs_in_a_column(div)
-  local tabs = pandoc.List()
-  for _, block in ipairs(div.content) do
-    if block.t == "Header" then
-      tabs:insert({ name = block.content, body = pandoc.Blocks({}) })
-    else
-      tabs[#tabs].body:insert(block)
-    end
-  end
-  local column = pandoc.Blocks({})
-  for _, tab in ipairs(tabs) do
-    local name = wrap("typst", "#tab[", { pandoc.Plain(tab.name) }, "][")
-    column:extend(join(name, tab.body, pandoc.RawBlock("typst", "]")))
-  end
-  return column
-end
-
 function Div(div)
   if div.identifier:match("^exr%-") then
     return exercise(div)
   elseif div.classes:includes("quick-question") then
     return quick_question(div)
-  elseif on_paper and div.classes:includes("panel-tabset") then
-    return tabs_in_a_column(div)
   end
 end
 
@@ -157,12 +137,13 @@ function CodeBlock(block)
 end
 
 function Pandoc(doc)
-  for _, part in ipairs({ { "Answers to the quick questions", answers }, { "Hints and solutions", solutions } }) do
-    if #part[2] > 0 then
-      doc.blocks:insert(pandoc.RawBlock("typst", "#pagebreak(weak: true)"))
-      doc.blocks:insert(pandoc.Header(2, part[1], { class = "unnumbered" }))
-      doc.blocks:extend(part[2])
+  local function append(title, blocks)
+    if #blocks > 0 then
+      local new_page = pandoc.RawBlock("typst", "#pagebreak(weak: true)")
+      doc.blocks:extend(join(new_page, pandoc.Header(2, title, { class = "unnumbered" }), blocks))
     end
   end
+  append("Answers to the quick questions", answers)
+  append("Hints and solutions", solutions)
   return doc
 end

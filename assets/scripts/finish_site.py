@@ -16,6 +16,8 @@ UNUSED_SCRIPTS = re.compile(
     r'<script src="https://[^"]*/(require|jquery)\.min\.js"[^>]*></script>\s*'
     r"|<script[^>]*>define\('jquery'.*?</script>\s*"
 )
+# A cell embedded in a slide comes with the notebook's full path on this machine.
+LOCAL_PATH = re.compile(r' data-notebook="[^"]*"')
 
 
 def write_downloads(folder: Path) -> None:
@@ -35,7 +37,7 @@ def copy_katex(target: Path, environment: Path) -> bool:
             unused = shutil.ignore_patterns("contrib", "*.ttf", "*.woff", "*.mjs", "katex.[cj]s*")
             shutil.copytree(source, target, ignore=unused, dirs_exist_ok=True)
             return True
-    print("KaTeX is not in this environment: the pages fall back to its CDN and need a network.")
+    print("KaTeX is not in this environment, so the site falls back to its CDN, over the network.")
     return False
 
 
@@ -52,7 +54,7 @@ def finish(site: Path) -> None:
     copy_font(site / "site_libs/fonts")
     has_katex = copy_katex(site / "site_libs/katex", Path(sys.prefix))
     for page in site.rglob("*.html"):
-        html = UNUSED_SCRIPTS.sub("", page.read_text(encoding="utf-8"))
+        html = LOCAL_PATH.sub("", UNUSED_SCRIPTS.sub("", page.read_text(encoding="utf-8")))
         libraries = "../" * (len(page.relative_to(site).parts) - 1) + "site_libs"
         font = f'<link rel="stylesheet" href="{libraries}/fonts/source-sans-pro.css">'
         if font not in html:

@@ -44,7 +44,7 @@ def _open_divs(cells: list[NotebookNode]) -> int:
 
 
 def worksheet(chapter: NotebookNode, solved: bool = False) -> NotebookNode:
-    """The worksheet, without outputs. `solved` fills in the answers, to show that it can be done."""
+    """The worksheet, without outputs. `solved` fills in the answers, for the tests to run."""
     title = chapter.cells[0].source.splitlines()[0].removeprefix("# ")
     cells = [v4.new_markdown_cell(INTRODUCTION.format(title=title))]
     cells += [cell for cell in chapter.cells if "setup" in cell.metadata.get("tags", [])]

@@ -1,7 +1,42 @@
-#let accent = rgb("#14568c")
+// The look of the PDF handouts, and the functions that the filters call.
 
-// One tab of a tabset: its name, then its content beside a rule.
-#let tab(name, body) = block(width: 100%, stroke: (left: 1pt + luma(190)), inset: (left: 9pt, y: 2pt))[
-  #block(sticky: true, below: 0.6em, text(size: 9pt, weight: "bold", fill: accent, name))
+#let accent = rgb("#14568c")
+#let muted = rgb("#55616e")
+
+#show heading: set text(fill: accent)
+#show heading: set block(above: 1.7em, below: 0.9em)
+#show raw: set text(size: 7.9pt)
+#show link: set text(fill: accent)
+#show figure.caption: it => block(inset: (x: 1em), text(size: 9.5pt, fill: muted, it))
+#show figure: set block(spacing: 1.4em)
+#show table: set text(size: 9pt, number-width: "tabular", hyphenate: false)
+#show table: set par(justify: false)
+#set table(inset: (x: 5pt, y: 3.5pt))
+
+#let typed(body) = text(font: "DejaVu Sans Mono", size: 7.9pt, body)
+
+// These two replace Quarto's: code is not justified, and a long callout may cross a page.
+#let Skylighting(lines, ..options) = block(
+  width: 100%, inset: 6pt, radius: 2pt, spacing: 0.8em, fill: rgb("#f3f5f7"), breakable: lines.len() > 12,
+  par(justify: false, lines.map(line => [#line]).join(linebreak())),
+)
+#let callout(title: [], body: [], icon_color: accent, ..options) = block(
+  width: 100%, inset: 9pt, stroke: (left: 2pt + icon_color), fill: icon_color.lighten(95%),
+)[
+  #block(sticky: true, below: 0.8em, strong(title))
   #body
+]
+
+#let output(body) = {
+  show raw.where(block: true): set block(fill: none, inset: (x: 6pt), spacing: 0.8em)
+  body
+}
+
+#let tab(name, body) = block(width: 100%, stroke: (left: 1pt + luma(200)), inset: (left: 8pt, y: 2pt))[
+  #block(sticky: true, below: 0.6em, text(size: 9.5pt, weight: "bold", fill: accent, name))
+  #body
+]
+
+#let exercise-title(title, grade) = block(sticky: true, above: 1.5em, below: 0.8em)[
+  #text(fill: accent, strong(title)) #h(1fr) #text(fill: muted, smallcaps(grade))
 ]
