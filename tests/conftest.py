@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -41,3 +42,9 @@ def toy():
     i = np.arange(1, 41)
     e = (7 * i % 11 - 5) / 10
     return pd.DataFrame({"i": i, "e": e, "y": np.sin(i / 6) + e, "step": (i > 20).astype(int)})
+
+
+@pytest.fixture(scope="session")
+def missing():
+    """Call this when a tool is not installed: it skips the test, except in CI, where it fails."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
