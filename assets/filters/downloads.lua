@@ -20,7 +20,7 @@ function Pandoc(doc)
   end
   -- Without the second attribute, Quarto looks for a page made from the notebook.
   local function add_notebook(text, file, icon)
-    add(text, "../downloads/" .. file, icon, { { "download", file }, { "data-noresolveinput", "true" } })
+    add(text, "../downloads/" .. file, icon, { download = file, ["data-noresolveinput"] = "true" })
   end
 
   add_notebook("Notebook", name .. ".ipynb", "journal-code")
