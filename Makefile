@@ -2,7 +2,7 @@
 
 NOTEBOOKS ?= $(wildcard notebooks/*.ipynb)
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
-PYTHON ?= $(shell command -v python3.13 || command -v python3)
+PYTHON ?= python3
 
 ENV := .envs/python
 R_ENV := .envs/r

@@ -33,6 +33,7 @@ website:
           - docs/authoring.qmd
 
 lang: en-GB
+tbl-colwidths: false
 html-math-method:
   method: katex
   url: https://cdn.jsdelivr.net/npm/katex@0.16.9/dist/ # finish_site.py swaps in a local copy
@@ -44,9 +45,9 @@ format:
       dark: [assets/theme/site.scss, assets/theme/dark.scss]
     respect-user-color-scheme: true
     grid:
-      sidebar-width: 250px
-      body-width: 820px
-      margin-width: 260px
+      sidebar-width: 240px
+      body-width: 890px
+      margin-width: 240px
     toc: true
     code-copy: true
     code-summary: Show the code

@@ -14,9 +14,9 @@ from helpers import plots
 GROUPS = {
     "Data": "datasets",
     "Bases and formula terms": "bases|formula",
-    "Smoothers": "spline|loess",
+    "Smoothers": "smooth",
     "Additive models": "gam",
-    "Trees and forests": "tree|forest",
+    "Trees and forests": r"helpers\.(tree|forest)",
     "Tuning": "tuning",
     "Plots": "plots",
     "Other names": "",
@@ -46,14 +46,13 @@ def example(text: str, owner: Any) -> str:
     """A doctest as code to paste: the imports that its module gave it, and results as comments."""
     steps = doctest.DocTestParser().get_examples(text)
     code = "".join(step.source + textwrap.indent(step.want, "#> ") for step in steps)
+    code = re.sub(r"^from helpers import .*\n", "", code, flags=re.M)
     words = set(re.findall(r"(?<![\w.])\w+(?=[.(])", code))
     imports = [line for alias, line in LIBRARIES.items() if alias in words and line not in code]
-    modules = [helpers, plots] if "plots" in owner.__module__ else [helpers]
-    for module in modules:
-        used = sorted(words & set(module.__all__))
-        if missing := [name for name in used if not re.search(rf"import .*\b{name}\b", code)]:
-            imports.append(f"from {module.__name__} import {', '.join(missing)}")
-    return "\n".join([*imports, code]).strip()
+    for module in [helpers, plots] if "plots" in owner.__module__ else [helpers]:
+        if used := sorted(words & set(module.__all__)):
+            imports.append(f"from {module.__name__} import {', '.join(used)}")
+    return "\n".join([*imports, "", code]).strip()
 
 
 def definitions(text: str) -> str:
@@ -97,7 +96,6 @@ def reference() -> str:
     """The whole reference."""
     groups: dict[str, list[str]] = {title: [] for title in GROUPS}
     for name, owner in public_names().items():
-        module = owner.__module__.split(".")[1]
-        title = next(title for title, pattern in GROUPS.items() if re.search(pattern, module))
+        title = next(t for t, pattern in GROUPS.items() if re.search(pattern, owner.__module__))
         groups[title] += entry(name, owner)
     return "\n\n".join("\n\n".join([f"## {t}", *parts]) for t, parts in groups.items() if parts)

@@ -72,7 +72,8 @@ def test_a_git_url_installs_the_data_and_a_read_only_install_compiles_once(run, 
     target = home / "read-only"
     run("pip", "install", "--no-deps", "--no-compile", "-t", target, f"git+{ROOT.as_uri()}")
     # Permissions do not stop root, but a file in the cache folder's place stops everyone.
-    (target / "helpers/__pycache__").touch()
+    for package in target.rglob("__init__.py"):
+        package.with_name("__pycache__").touch()
     variables = {"PYTHONPATH": str(target), "NUMBA_DEBUG_CACHE": "1"}
     variables["XDG_CACHE_HOME"] = str(home / "cache")
     first, second = (run("python", "-c", FIT, **variables) for _ in range(2))
