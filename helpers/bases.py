@@ -13,6 +13,7 @@ from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 from helpers.checks import check_distinct, check_number, warn_if_outside
 from helpers.columns import Column, Floats
 from helpers.tables import read_new, read_training
+from helpers.threads import one_blas_thread
 
 
 class Basis(TransformerMixin, BaseEstimator):
@@ -32,7 +33,7 @@ class Basis(TransformerMixin, BaseEstimator):
         """Learn the knots of each column."""
         x = read_training(self, X, None).X
         self.knots_ = [self.learn(column, x[:, j]) for j, column in enumerate(self.columns_)]
-        self._widths = [block.shape[1] for block in self._blocks(x[:1])]
+        self._first_row = x[:1].copy()
         return self
 
     def _blocks(self, x: Floats) -> list[Floats]:
@@ -46,8 +47,9 @@ class Basis(TransformerMixin, BaseEstimator):
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """Name the new columns, as in ``age_ns1``."""
         check_is_fitted(self)
-        names = _check_feature_names_in(self, input_features)
-        pairs = zip(map(str, names), self._widths, strict=True)
+        names: Any = _check_feature_names_in(self, input_features)
+        widths = [block.shape[1] for block in self._blocks(self._first_row)]
+        pairs = zip(names, widths, strict=True)
         return np.array([f"{x}_{self.prefix}{k + 1}" for x, n in pairs for k in range(n)], object)
 
 
@@ -83,6 +85,7 @@ class PolynomialBasis(Basis):
         self.degree = degree
         self.raw = raw
 
+    @one_blas_thread()
     def learn(self, column: Column, x: Floats) -> Floats:
         check_number("degree", self.degree, 1, 25, whole=True)
         check_distinct(column.name, len(np.unique(x)), self.degree + 1, f"degree {self.degree}")
@@ -148,7 +151,7 @@ class StepBasis(Basis):
                 f"Column {name!r} has {outside} value(s) outside the breaks. Bins are (a, b], "
                 "and breaks includes the outer edges: breaks=[-np.inf, 30, 60, np.inf]."
             )
-        return (np.searchsorted(knots, x)[:, None] == np.arange(2, len(knots))).astype(float)
+        return ((knots[1:-1, None] < x) & (x <= knots[2:, None])).T.astype(float)
 
 
 def _spline_knots(basis: Any, column: Column, x: Floats, degree: int, base_df: int) -> Floats:
@@ -180,8 +183,9 @@ def _spline_knots(basis: Any, column: Column, x: Floats, degree: int, base_df: i
 
 def _b_splines(knots: Floats, degree: int) -> BSpline:
     """All the B-splines on these knots but the first, which the intercept stands in for."""
-    padded = np.pad(knots, degree, mode="edge")
-    return BSpline(padded, np.eye(len(padded) - degree - 1)[:, 1:], degree)
+    padded = np.concatenate([[knots[0]] * degree, knots, [knots[-1]] * degree])
+    size = len(padded) - degree - 1
+    return BSpline.construct_fast(padded, np.eye(size, size - 1, -1), degree)
 
 
 class BSplineBasis(Basis):
@@ -247,7 +251,7 @@ class NaturalSplineBasis(Basis):
         cubic = _b_splines(knots, 3)
         # Keep the combinations of B-splines that have no curvature at either end.
         rotation, _ = np.linalg.qr(cubic(knots[[0, -1]], nu=2).T, mode="complete")
-        natural = BSpline(cubic.t, cubic.c @ rotation[:, 2:], 3)
+        natural = BSpline.construct_fast(cubic.t, cubic.c @ rotation[:, 2:], 3)
         return continue_straight(natural, x, knots[0], knots[-1])
 
 

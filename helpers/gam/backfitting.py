@@ -12,8 +12,6 @@ from helpers.columns import Floats
 from helpers.gam.effects import Curve, LeastSquares
 from helpers.smoothers.spline_smoother import SplineSmoother
 
-_LARGEST_LINK = 30.0  # past this, a probability rounds to 0 or 1 and its weight to 0
-
 
 def _sum_of(curves: list[Curve]) -> Any:
     return sum(curve.values[curve.ties.index] for curve in curves)
@@ -46,8 +44,6 @@ def backfit(
 
     start = np.concatenate([curve.values for curve in curves])
     first = change(start, y)
-    if len(curves) == 1 and linear.rank == curves[0].line.rank:
-        return True  # a lone smoother has nobody to take turns with
     operator = LinearOperator((ends[-1],) * 2, lambda v: -change(v, np.zeros(len(y))), dtype=float)
     enough = 1e-8 * np.sqrt(ends[-1] * np.average(linear.residuals(y) ** 2, weights=weights))
     step, _ = gmres(operator, first, rtol=1e-10, atol=enough, restart=max_sweeps, maxiter=1)
@@ -70,7 +66,7 @@ class AdditiveFit:
         self.coef, self.dispersion = np.zeros(design.shape[1]), 1.0
         self.coef[0] = family.link(np.average(y, weights=weights))
         self.link = family.link(family.starting_mu(y))
-        self.separated = np.zeros(len(y), dtype=bool)
+        self.rounds, self.separated = 0, np.zeros(len(y), dtype=bool)
         asked = design.shape[1] + sum(curve.term.options.get("df", 1) - 1 for curve in curves)
         if asked > len(y):
             raise ValueError(
@@ -80,38 +76,39 @@ class AdditiveFit:
         self.share = 0.8 * (len(y) - asked) / max(len(curves), 1)
 
     def mean(self, link: Floats) -> Floats:
-        return (
-            link if self.gaussian else self.family.fitted(link.clip(-_LARGEST_LINK, _LARGEST_LINK))
-        )
+        """The expected outcome, kept far enough from its limits to give usable weights."""
+        return link if self.gaussian else self.family.fitted(link.clip(-30, 30))
 
     def _deviance(self, link: Floats) -> float:
         return float(self.family.deviance(self.y, self.mean(link), self.prior_weights))
 
-    def _choose_smoothness(self, response: Floats, first: bool) -> None:
+    def _choose_smoothness(self, response: Floats) -> None:
         for curve in self.curves:
             curve.reweight(self.weights)
             if not isinstance(smoother := curve.smoother, SplineSmoother):
                 continue
             if "df" in curve.term.options:
                 smoother.match_df(curve.term.options["df"] + 1)
-            elif first:  # start rough, since a fine pattern is invisible from the smooth side
+            elif (
+                self.rounds == 1
+            ):  # start rough, since a fine pattern is invisible from the smooth side
                 smoother.match_df(2 + min(len(curve.values) - 2, self.share, 80) / 3)
             else:
                 target = curve.partial_means(self.weights * (response - self.link))
                 smoother.match_likelihood(target, self.dispersion, 2 + self.share)
 
-    def _round(self, first: bool, max_sweeps: int) -> tuple[Floats, bool]:
-        mean = self.mean(self.link)
+    def _round(self, thorough: bool, max_sweeps: int) -> tuple[Floats, bool]:
+        mean, response, settled = self.mean(self.link), self.y, True
         self.weights = self.prior_weights * self.family.weights(mean)
-        response = self.y
         if not self.gaussian:
             response = self.link + (self.y - mean) * self.family.link.deriv(mean)
         self.linear = LeastSquares(self.design, self.weights)
-        self._choose_smoothness(response, first)
+        self._choose_smoothness(response)
         unexplained = response - self.design @ self.coef
-        settled = not self.curves or backfit(
-            self.curves, self.linear, unexplained, self.weights, max_sweeps
-        )
+        if thorough and self.curves:
+            settled = backfit(self.curves, self.linear, unexplained, self.weights, max_sweeps)
+        else:
+            sweep(self.curves, self.linear, unexplained, self.weights)
         bends = _sum_of(self.curves)
         self.coef = self.coef + self.linear.solve(unexplained - bends)
         link = self.design @ self.coef + bends
@@ -126,23 +123,23 @@ class AdditiveFit:
         splines = [curve.term for curve in self.curves if curve.term.function == "s"]
         once = self.gaussian and all("df" in term.options for term in splines)
         tiny = 1e-3 * self._deviance(np.full(len(self.y), self.coef[0]))
-        pace, moved, done = 1.0, np.zeros(len(self.y)), False
+        pace, moved, before = 1.0, np.zeros(len(self.y)), np.inf
         for self.rounds in range(1, max_iter + 1):
-            before = self._deviance(self.link)
-            link, settled = self._round(self.rounds == 1, max_iter)
+            # While weights or λ are still moving, one sweep a round is usually enough.
+            link, settled = self._round(once or self.rounds > 12, max_iter)
             earlier, moved = moved, link - self.link
             done = once or abs(self.deviance - before) <= 1e-9 * (self.deviance + tiny)
             if done or np.isnan(self.dispersion):
                 break
             if not self.gaussian and self.rounds > 2:  # shorten steps that swing to and fro
-                swings = moved @ (self.weights * earlier) < -0.5 * earlier @ (
-                    self.weights * earlier
-                )
+                swings = (moved + earlier / 2) @ (self.weights * earlier) < 0
                 pace = pace / 2 if swings else min(1.0, 1.5 * pace)
             self.link = self.link + pace * moved
+            before = self.deviance if pace == 1 else self._deviance(self.link)
         self.link = link
         if not self.gaussian:  # where the best fit lies at infinity, the link never slows down
-            self.separated = (self.family.variance(self.mean(link)) < 1e-6) & (abs(moved) > 0.1)
+            certain = self.family.variance(self.mean(link)) < (1e-2 if done else 1e-6)
+            self.separated = certain & (abs(moved) > 0.1)
         if not (done and settled or self.separated.any()):
             warnings.warn(
                 f"Backfitting did not converge in max_iter={max_iter} steps. Raise max_iter, or "

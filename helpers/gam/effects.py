@@ -19,11 +19,12 @@ class LeastSquares:
 
     def __init__(self, design: Floats, weights: Floats) -> None:
         self.design, self.weighted = design, design.T * weights
-        self.gram = self.weighted @ design
-        lengths = np.sqrt(np.maximum(np.diag(self.gram), 1e-300))
-        scale = np.outer(lengths, lengths)
-        self.inverse = np.linalg.pinv(self.gram / scale, 1e-13, hermitian=True) / scale
-        self.rank = round(np.sum(self.inverse * self.gram))
+        gram = self.weighted @ design
+        lengths = np.sqrt(gram.diagonal() + 1e-300)[:, None]
+        sizes, directions = np.linalg.eigh(gram / lengths / lengths.T)
+        determined = sizes > 1e-13 * sizes[-1]
+        root = directions[:, determined] / lengths / np.sqrt(sizes[determined])
+        self.inverse, self.rank = root @ root.T, int(determined.sum())
 
     def solve(self, y: Floats) -> Floats:
         return self.inverse @ (self.weighted @ y)
@@ -63,7 +64,7 @@ class Curve:
 
     def reweight(self, weights: Floats) -> None:
         """Use these row weights from now on."""
-        self.smoother.weights = self.ties.total(weights)
+        self.smoother.reweight(self.ties.total(weights))
         self.line = LeastSquares(self._with_constant(self.ties.points), self.smoother.weights)
 
     def partial_means(self, weighted_residuals: Floats) -> Floats:

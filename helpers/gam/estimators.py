@@ -16,6 +16,7 @@ from helpers.gam.effects import Effect
 from helpers.gam.inference import GAMInference
 from helpers.gam.terms import Term, parse_terms
 from helpers.tables import read_new, read_training
+from helpers.threads import one_blas_thread
 
 
 def _default_term(column: Column, x: Floats) -> Term:
@@ -31,6 +32,7 @@ class _GAM(GAMInference, BaseEstimator):
     def _family(self, y: Floats) -> Any:
         raise NotImplementedError
 
+    @one_blas_thread()
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the terms. Columns of X that they do not name are ignored."""
         check_number("max_iter", self.max_iter, 1, whole=True)

@@ -14,6 +14,12 @@ def _dot(a: Floats, b: Floats, size: int) -> float:
     return total
 
 
+@njit(cache=True)
+def _add(total: Floats, factor: float, b: Floats, size: int) -> None:
+    for i in range(size):
+        total[i] += factor * b[i]
+
+
 @njit(cache=True, nogil=True, error_model="numpy")
 def fit_directly(
     x: Floats, data: Floats, targets: Floats, radii: Floats, ranges: Ints, products: Ints
@@ -26,52 +32,48 @@ def fit_directly(
     left out. Returns three rows: the fit, the weight that a point at the target would get, and
     the variance of the fit.
     """
-    w, y, noise = data[0], data[1], data[2]
+    w, y, noise = data[0], data[1], data[2] / data[0]
     out = np.zeros((3, len(targets)))
     design = np.empty((len(products), len(x)))
     spread, response, row = np.empty(len(x)), np.empty(len(x)), np.empty(len(x))
+    near, squares = np.empty(len(x), np.uint32), np.empty(len(x))
     at_target = np.empty(len(products))
     for t in range(len(targets)):
-        size = 0
+        size, shrink = 0, 1 / radii[t]
         for i in range(ranges[t, 0], ranges[t, 1]):
             square = 0.0
             for j in range(x.shape[1]):
-                square += (x[i, j] - targets[t, j]) ** 2
-            distance = np.sqrt(square) / radii[t]
-            if distance < 1:
-                tricube = (1 - distance**3) ** 3
-                design[0, size] = root = np.sqrt(tricube * w[i])
-                response[size], row[size], spread[size] = (
-                    root * y[i],
-                    0.0,
-                    tricube * noise[i] / w[i],
-                )
-                for k in range(1, len(products)):
-                    j, earlier = products[k]
-                    offset = (x[i, j] - targets[t, j]) / radii[t]
-                    design[k, size] = design[earlier, size] * offset
-                size += 1
+                square += ((x[i, j] - targets[t, j]) * shrink) ** 2
+            near[size], squares[size] = i, square
+            size += square < 1  # an `if` here would be mispredicted half the time
+        for i in range(size):
+            tricube, point = (1 - squares[i] * np.sqrt(squares[i])) ** 3, near[i]
+            design[0, i] = root = np.sqrt(tricube * w[point])
+            response[i], row[i], spread[i] = root * y[point], 0.0, tricube * noise[point]
+        for k in range(1, len(products)):
+            j, earlier = products[k]
+            for i in range(size):
+                design[k, i] = design[earlier, i] * (x[near[i], j] - targets[t, j]) * shrink
         for k in range(len(products)):
             column, at_target[k] = design[k], k == 0
             before = _dot(column, column, size)
             for j in range(k):
                 shared = _dot(column, design[j], size)
                 at_target[k] -= shared * at_target[j]
-                for i in range(size):
-                    column[i] -= shared * design[j, i]
+                _add(column, -shared, design[j], size)
             after = _dot(column, column, size)
             scale = 1 / np.sqrt(after) if after > 1e-18 * before else 0.0
             at_target[k] *= scale
             for i in range(size):
                 column[i] *= scale
             coefficient = _dot(column, response, size)
-            for i in range(size):
-                response[i] -= coefficient * column[i]
-                row[i] += at_target[k] * column[i]
+            _add(response, -coefficient, column, size)
+            _add(row, at_target[k], column, size)
             out[0, t] += at_target[k] * coefficient
             out[1, t] += at_target[k] ** 2
         for i in range(size):
-            out[2, t] += spread[i] * row[i] ** 2
+            spread[i] *= row[i]
+        out[2, t] = _dot(spread, row, size)
     return out
 
 

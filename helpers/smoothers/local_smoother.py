@@ -33,6 +33,9 @@ class LocalSmoother:
         terms = [t for d in range(degree + 1) for t in combinations_with_replacement(predictors, d)]
         self.products = np.array([(t[-1] if t else 0, terms.index(t[:-1])) for t in terms])
 
+    def reweight(self, weights: Floats) -> None:
+        self.weights = weights
+
     def _scaled(self, x: Floats) -> Floats:
         return np.ascontiguousarray((x - self.origin) / self.scale)
 

@@ -89,7 +89,7 @@ class Loess(RegressorMixin, BaseEstimator):
 
     def _weighted(self, y: Floats, trust: Any) -> tuple[LocalSmoother, Floats]:
         smoother, weights = copy(self._smoother), self._weights * trust
-        smoother.weights = self._ties.total(weights)
+        smoother.reweight(self._ties.total(weights))
         return smoother, self._ties.total(weights * y) / smoother.weights
 
     def _fitted(self) -> Floats:

@@ -10,6 +10,7 @@ from helpers.columns import Floats
 from helpers.smoothers.spline_smoother import SplineSmoother
 from helpers.smoothers.ties import Ties
 from helpers.tables import as_column, read_new, read_training
+from helpers.threads import one_blas_thread
 
 
 class SmoothingSpline(RegressorMixin, BaseEstimator):
@@ -50,6 +51,7 @@ class SmoothingSpline(RegressorMixin, BaseEstimator):
         self.lam = lam
         self.criterion = criterion
 
+    @one_blas_thread()
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the curve to one predictor."""
         if self.df is not None and self.lam is not None:

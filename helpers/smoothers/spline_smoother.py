@@ -1,5 +1,6 @@
 """The smoothing spline on sorted, distinct points, and the ways of choosing its λ."""
 
+import math
 from collections.abc import Callable
 from functools import cache
 
@@ -18,16 +19,20 @@ _ROUGHEST, _SMOOTHEST = -120.0, 8.0
 class SplineSmoother:
     """Smooths any y given at `points` (one column). λ refers to x scaled to [0, 1], as in R."""
 
-    def __init__(self, points: Floats, weights: Floats, lam: float = 1.0) -> None:
+    def __init__(self, points: Floats, weights: Floats) -> None:
         self.origin, self.width = points[0, 0], points[-1, 0] - points[0, 0]
-        self.knots, self.weights, self.lam = self._scaled(points), weights, lam
+        self.knots, self.lam = self._scaled(points), 1.0
+        self.reweight(weights)
+
+    def reweight(self, weights: Floats) -> None:
+        self.weights, self.total = weights, float(weights.sum())
 
     def _scaled(self, points: Floats) -> Floats:
         return (points[:, 0] - self.origin) / self.width
 
     def _filter(self, x: Floats, weights: Floats, y: Floats) -> Floats:
-        work, total = np.empty((6, len(x))), weights.sum()
-        filter_spline(x, weights, y, 1 / max(self.lam, total * np.exp(_ROUGHEST)), work)
+        work, lam = np.empty((6, len(x))), max(self.lam, self.total * math.exp(_ROUGHEST))
+        filter_spline(x, weights, y, 1 / lam, work)
         return work[:3]
 
     def smooth(self, y: Floats) -> tuple[Floats, Floats]:
@@ -57,7 +62,7 @@ class SplineSmoother:
         return variances[: len(new)]
 
     def _set(self, level: float) -> None:
-        self.lam = float(self.weights.sum() * np.exp(level))
+        self.lam = self.total * math.exp(level)
 
     def _solve(self, excess: Callable[[], float], start: float) -> None:
         """Walk from `start` to the nearest λ at which `excess`, positive when too rough, is 0."""
@@ -72,7 +77,7 @@ class SplineSmoother:
         while (there := min(max(here + step, _ROUGHEST), _SMOOTHEST)) != here:
             if excess_at(here) * excess_at(there) <= 0:
                 return self._set(brentq(excess_at, here, there, xtol=1e-7))
-            here, step = there, np.clip(2 * step, -2, 2)
+            here, step = there, min(max(2 * step, -2), 2)
         return self._set(here)
 
     def match_df(self, df: float) -> None:
@@ -95,7 +100,7 @@ class SplineSmoother:
             df, penalty = self.df(variances), float(self.weights @ (fit * (y - fit)))
             return max(df - 2 - penalty / (dispersion + 1e-300), df - max_df)
 
-        self._solve(excess, np.log(max(self.lam / self.weights.sum(), 1e-300)))
+        self._solve(excess, np.log(max(self.lam / self.total, 1e-300)))
 
     def minimise(self, y: Floats, score: Callable[[Floats, Floats], float]) -> None:
         """Set λ to minimise `score(fit, variances)`, which often has several dips."""
