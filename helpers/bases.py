@@ -53,7 +53,7 @@ class Basis(TransformerMixin, BaseEstimator):
         return np.array([f"{x}_{self.prefix}{k + 1}" for x, n in pairs for k in range(n)], object)
 
 
-def _given_points(parameter: str, points: ArrayLike, column: Column) -> Floats:
+def _given_points(parameter: str, points: Any, column: Column) -> Floats:
     """Read knots or breaks that the user gave in the column's own units."""
     values = pd.Series(np.atleast_1d(points), name=column.name)
     if column.kind == "dates" and values.dtype.kind not in "iuf":
