@@ -2,7 +2,6 @@
 name: curves-and-trees
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.13
   # helpers

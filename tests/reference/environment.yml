@@ -2,7 +2,6 @@
 name: curves-and-trees-r
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - r-base=4.5.3
   - r-caret=7.0_1
