@@ -132,13 +132,13 @@ class StepBasis(Basis):
         self.breaks = breaks
 
     def learn(self, column: Column, x: Floats) -> Floats:
+        if self.n_bins is not None and (self.breaks is not None or np.ndim(self.n_bins)):
+            raise ValueError("Give a number, n_bins=4, or edges, breaks=[0, 30, 90], not both.")
         if self.breaks is None:
             n_bins = 4 if self.n_bins is None else self.n_bins
             check_number("n_bins", n_bins, 2, whole=True)
             check_distinct(column.name, len(np.unique(x)), n_bins, f"n_bins={n_bins}")
             return np.r_[-np.inf, np.linspace(x.min(), x.max(), int(n_bins) + 1)[1:-1], np.inf]
-        if self.n_bins is not None:
-            raise ValueError("Give n_bins or breaks, not both: StepBasis(n_bins=4).")
         breaks = _given_points("breaks", self.breaks, column)
         if len(breaks) < 3 or len(set(breaks)) < len(breaks):
             raise ValueError(f"breaks must be 3 or more different edges, not {self.breaks}.")

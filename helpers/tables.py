@@ -54,6 +54,8 @@ def _has_names(X: Any) -> bool:
 
 def _native(values: pd.Series) -> pd.Series:
     """Numbers and dates kept as Python objects are still numbers and dates."""
+    if isinstance(values.dtype, pd.PeriodDtype):
+        return values.dt.to_timestamp()
     if values.dtype != object:
         return values
     holds = pd.api.types.infer_dtype(values)
@@ -105,7 +107,10 @@ def _numbers(values: pd.Series) -> Floats:
             f"Column {values.name!r} must hold numbers, but has {(odd or values.tolist())[0]!r} "
             f"(its type is {values.dtype})."
         )
-    return _check_finite(values.name, np.array(values, dtype=float))
+    numbers = _check_finite(values.name, np.array(values, dtype=float))
+    if (size := np.abs(numbers).max()) and not 1e-100 < size < 1e100:  # squares would not fit
+        raise ValueError(f"Column {values.name!r} has values of size {size:.0e}. Rescale it.")
+    return numbers
 
 
 def _classes(model: Any, values: pd.Series) -> Floats:
@@ -183,7 +188,7 @@ def _pick(frame: pd.DataFrame, names: Sequence[Hashable]) -> list[pd.Series]:
 def read_new(model: Any, X: Any, *, missing: bool = False) -> Floats:
     """Read rows to predict: by name where both tables have names, otherwise by position."""
     check_is_fitted(model)
-    frame = as_frame(X)
+    frame = as_frame(as_column(X) if model.n_features_in_ == 1 else X)
     if not (_has_names(X) and model._by_name):
         if frame.shape[1] != model.n_features_in_:
             raise ValueError(

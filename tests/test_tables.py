@@ -70,6 +70,7 @@ def test_a_declared_category_is_trusted(toy):
         lambda i: i.astype("float32"),
         lambda i: i.map(Decimal),
         lambda i: pd.to_timedelta(i, "h"),
+        lambda i: pd.to_datetime(i, unit="D").dt.to_period("D"),
         lambda i: i.map(lambda day: datetime.date(1500, 1, 1) + datetime.timedelta(day)),
     ],
 )
@@ -116,6 +117,7 @@ def test_too_many_levels_are_refused():
         (pd.Series([np.nan, np.nan, *range(38)], name="sales"), None, "'sales' has 2 missing"),
         ([np.inf, *range(39)], None, "'y' has 1 infinite"),
         (["1,5"] * 40, None, "'y' must hold numbers, but has '1,5'"),
+        (np.arange(40) * 1e200, None, "'y' has values of size 4e.201"),
         (range(39), None, "39 values, but X has 40 rows"),
         (range(40), [-1] + [1] * 39, "must not be negative"),
         (range(40), [np.nan] + [1] * 39, "'sample_weight' has 1 missing"),

@@ -1,10 +1,12 @@
 """What a fitted GAM can tell: partial effects, standard errors and tests."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.types import is_list_like
 from scipy import stats
 from sklearn.utils.validation import check_is_fitted
 
@@ -80,12 +82,9 @@ class GAMInference:
             ]
             values = np.array([axis.ravel() for axis in np.meshgrid(*axes, indexing="ij")]).T
         else:
-            frame = (
-                at
-                if isinstance(at, pd.DataFrame)
-                else pd.DataFrame(list(at), columns=effect.term.names)
-            )
-            values = encode_frame(effect.columns, frame)
+            if not isinstance(at, pd.DataFrame):
+                at = pd.DataFrame(list(at) if is_list_like(at) else [at], columns=effect.term.names)
+            values = encode_frame(effect.columns, at)
         x = np.zeros((len(values), self._x.shape[1]))
         x[:, effect.positions] = values
         value, variance = self._evaluate([effect], x, True)
@@ -157,6 +156,9 @@ def anova(*models: Any) -> pd.DataFrame:
         same_rows = np.array_equal([fit.y, fit.prior_weights], [fits[0].y, fits[0].prior_weights])
         if not same_rows or type(fit.family) is not type(fits[0].family):
             raise ValueError("anova needs models with the same family, outcome, rows and weights.")
+    for one, other in pairwise({column.name for column in m.columns_} for m in models):
+        if one - other and other - one:
+            raise ValueError(f"anova needs nested models, not one of {one} and one of {other}.")
     table = pd.DataFrame(
         [(fit.df_resid, fit.deviance) for fit in fits],
         pd.Index([" + ".join(term.label for term in m.terms_) for m in models], name="terms"),

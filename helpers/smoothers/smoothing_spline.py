@@ -104,6 +104,6 @@ class SmoothingSpline(RegressorMixin, BaseEstimator):
 
         The standard error is the posterior one, which allows for the bias of smoothing.
         """
-        x = read_new(self, as_column(X))
+        x = read_new(self, X)
         fit = self._level + self._smoother.curve(self._means, x)
         return (fit, self.sigma_ * np.sqrt(self._smoother.variance(x))) if return_std else fit

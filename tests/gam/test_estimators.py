@@ -211,6 +211,15 @@ def test_anova_refuses_models_of_other_rows(wage):
         anova(fit_wage("age", wage), fit_wage("age + year", wage[1:]))
 
 
+def test_anova_refuses_models_that_are_not_nested(wage):
+    with pytest.raises(ValueError, match="nested"):
+        anova(fit_wage("year", wage), fit_wage("s(age, 4)", wage))
+
+
+def test_a_perfect_fit_converges(toy):
+    assert GAMRegressor("s(i, 4) + y").fit(toy, toy["y"]).deviance_ == pytest.approx(0, abs=1e-20)
+
+
 def test_more_parameters_than_rows_are_refused(toy):
     with pytest.raises(ValueError, match="45 degrees of freedom, but X has 40 rows"):
         GAMRegressor("s(i, 35) + s(e, 9)").fit(toy, toy["y"])

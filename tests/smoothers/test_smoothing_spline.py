@@ -117,6 +117,12 @@ def test_ties_and_near_ties_equal_r(jitter, toy):
     assert_allclose(fit[[0, 19, 39]], [0.5449, -0.1137, 0.2606], atol=1e-3)
 
 
+def test_one_stray_x_does_not_turn_the_others_into_ties(toy):
+    x = toy["i"].mask(toy["i"] == 40, 10**13)
+    without = SmoothingSpline(df=5).fit(x[:39], toy["y"][:39]).predict(x[:39])
+    assert_allclose(SmoothingSpline(df=6).fit(x, toy["y"]).predict(x[:39]), without, atol=1e-4)
+
+
 def test_past_the_data_the_curve_is_a_line_and_the_band_widens(toy):
     fit, se = SmoothingSpline(df=5).fit(toy["i"], toy["y"]).predict([40, 50, 60], return_std=True)
     assert fit[2] == pytest.approx(3.4733, abs=1e-3)
