@@ -4,21 +4,25 @@ NOTEBOOKS ?= $(wildcard notebooks/*.ipynb)
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 PYTHON ?= python3
 
-ENV := .envs/python
-R_ENV := .envs/r
+ENVS := $(CURDIR)/.envs
+ifneq ($(words $(CURDIR)),1) # conda's Quarto and R cannot start from a path with a space
+  ENVS := $(HOME)/.cache/curves-and-trees/$(firstword $(shell pwd | cksum))
+endif
+ENV := $(ENVS)/python
+R_ENV := $(ENVS)/r
 PYTEST := pytest -n auto --maxprocesses=4
 
 ifneq ($(CONDA),)
   # conda alone holds a command's output back unless it is told not to.
   CONDA_RUN := "$(CONDA)" run $(if $(filter conda,$(notdir $(CONDA))),--no-capture-output) -p
-  RUN := $(CONDA_RUN) "$(CURDIR)/$(ENV)"
+  RUN := $(CONDA_RUN) $(ENV)
 else
-  RUN := PATH="$(CURDIR)/$(ENV)/bin:$$PATH"
+  RUN := PATH="$(ENV)/bin:$$PATH"
 endif
 
 # With R of your own: make check-r RSCRIPT=Rscript
 ifndef RSCRIPT
-  export RSCRIPT := $(CONDA_RUN) "$(CURDIR)/$(R_ENV)" Rscript
+  export RSCRIPT := $(CONDA_RUN) $(R_ENV) Rscript
   R_READY := $(R_ENV)/ready
 endif
 
@@ -58,9 +62,9 @@ bench: $(ENV)/ready $(R_READY)
 	$(RUN) python -m benchmarks
 
 $(ENV)/ready: environment.yml
-	rm -rf $(ENV)
+	rm -rf "$(ENV)"
 ifneq ($(CONDA),)
-	"$(CONDA)" env create --yes --quiet -f environment.yml -p "$(CURDIR)/$(ENV)"
+	"$(CONDA)" env create --yes --quiet -f environment.yml -p $(ENV)
 else
 	"$(PYTHON)" -m venv $(ENV)
 	$(RUN) python assets/scripts/pip_install.py
@@ -69,6 +73,6 @@ endif
 
 $(R_ENV)/ready: tests/reference/environment.yml
 	$(if $(CONDA),,$(error Installing R needs micromamba, mamba or conda. Or set RSCRIPT=Rscript))
-	rm -rf $(R_ENV)
-	"$(CONDA)" env create --yes --quiet -f $< -p "$(CURDIR)/$(R_ENV)"
+	rm -rf "$(R_ENV)"
+	"$(CONDA)" env create --yes --quiet -f $< -p $(R_ENV)
 	touch $@
