@@ -28,6 +28,14 @@ def prepare(ax: Axes | None, x: Any = None, y: Any = None, size: Any = None) -> 
     return ax
 
 
+def require(model: Any, attribute: str, kind: str) -> Any:
+    """The model, or the one that a search chose, provided that it is of the right `kind`."""
+    for candidate in (model, getattr(model, "best_estimator_", None)):
+        if hasattr(candidate, attribute):
+            return candidate
+    raise ValueError(f"This plot needs a fitted {kind}, but got this {type(model).__name__}.")
+
+
 def predictors(X: Any, count: int) -> list[tuple[Column, Floats]]:
     """The `count` columns of X that span a plot's axes, each with its values as numbers."""
     frame = as_frame(np.reshape(X, (-1, 1)) if np.ndim(X) == 1 and not hasattr(X, "iloc") else X)

@@ -12,7 +12,7 @@ from sklearn.base import is_classifier
 from sklearn.pipeline import Pipeline
 
 from helpers.columns import Column
-from helpers.plots.axes import GREY, Z_95, literal, points, predictors, prepare, shown
+from helpers.plots.axes import GREY, Z_95, literal, points, predictors, prepare, require, shown
 
 
 def _rows(column: Column, numbers: Any, X: Any) -> Any:
@@ -125,6 +125,7 @@ def partial_effect(
     >>> gam = GAMRegressor("s(age, df=5) + education").fit(load_wage(), load_wage()["wage"])
     >>> ax = partial_effect(gam, "age", residuals=True)
     """
+    gam = require(gam, "terms_", "GAM")
     effect = gam.partial_effect(name)
     title = f"effect on {gam.outcome_name_}"
     if is_classifier(gam):
@@ -166,6 +167,7 @@ def partial_effects(gam: Any, *, residuals: bool = False, ax: Any = None, **styl
     >>> len(partial_effects(gam))
     2
     """
+    gam = require(gam, "terms_", "GAM")
     count = len(gam.terms_)
     if ax is None:
         rows, columns = -(-count // 3), min(count, 3)

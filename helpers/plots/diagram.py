@@ -13,7 +13,7 @@ from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
 from helpers.columns import Floats
-from helpers.plots.axes import GREY, literal, prepare
+from helpers.plots.axes import GREY, literal, prepare, require
 from helpers.plots.maps import node_colours, node_labels
 
 MAX_ENDS = 32
@@ -77,7 +77,7 @@ def tree(model: Any, *, max_depth: int | None = None, ax: Axes | None = None) ->
     >>> ax.texts[0].get_text()
     'day < -39.5'
     """
-    model = getattr(model, "best_estimator_", model)
+    model = require(model, "node_values_", "tree")
     nodes = model.to_frame()
     if max_depth is None:
         ends = 1 + nodes[nodes["left"] >= 0].groupby("depth").size().cumsum()

@@ -9,7 +9,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
 
 from helpers.columns import Floats
-from helpers.plots.axes import literal, points, predictors, prepare, shown
+from helpers.plots.axes import literal, points, predictors, prepare, require, shown
 
 _TWO_CLASSES = LinearSegmentedColormap.from_list("two_classes", ["#7db7d8", "white", "#edb180"])
 
@@ -46,7 +46,7 @@ def partition(model: Any, X: Any, y: Any = None, *, ax: Axes | None = None) -> A
     >>> X, y = load_olive()[["eicosenoic", "linoleic"]], load_olive()["region"]
     >>> ax = partition(ClassificationTree().fit(X, y), X, y)
     """
-    model = getattr(model, "best_estimator_", model)
+    model = require(model, "node_values_", "tree")
     (across, x), (up, z) = predictors(X, 2)
     nodes, names = model.to_frame(), [across.name, up.name]
     if others := [name for name in nodes["column"].dropna() if name not in names]:

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from sklearn.base import is_classifier
 
-from helpers.plots.axes import GREY, literal, prepare
+from helpers.plots.axes import GREY, literal, prepare, require
 
 
 def tuning_curve(search: Any, *, ax: Axes | None = None) -> Axes:
@@ -21,7 +21,7 @@ def tuning_curve(search: Any, *, ax: Axes | None = None) -> Axes:
     >>> day, margin = load_polls_2008()["day"], load_polls_2008()["margin"]
     >>> ax = tuning_curve(tune(RegressionTree(), day, margin, {"cp": [0, 0.01, 0.1]}, cv=5))
     """
-    results = search.results_
+    results = require(search, "results_", "result of tune").results_
     names = [name for name in results if name in search.best_params_]
     first, *others = [name for name in names if results[name].map(str).nunique() > 1] or names[:1]
     x = results[first]
@@ -51,6 +51,7 @@ def oob_curve(forest: Any, *, ax: Axes | None = None, **style: Any) -> Axes:
     >>> day, margin = load_polls_2008()["day"], load_polls_2008()["margin"]
     >>> ax = oob_curve(RegressionForest(50).fit(day, margin))
     """
+    forest = require(forest, "oob_curve_", "forest")
     error = "error rate" if is_classifier(forest) else "mean squared error"
     ax = prepare(ax, "number of trees", f"out-of-bag {error}")
     ax.plot(np.arange(1, len(forest.oob_curve_) + 1), forest.oob_curve_, **style)
@@ -73,11 +74,13 @@ def importance(
     if isinstance(model, pd.DataFrame):
         table, title = model, "importance"
     elif X is not None:
+        model = require(model, "permutation_importance", "forest")
         table, title = model.permutation_importance(X, y), "rise in error when shuffled"
     else:
+        model = require(model, "impurity_decrease_", "tree or forest")
         names = [column.name for column in model.columns_]
         table = pd.DataFrame({"importance": model.feature_importances_}, names)
-        title = "decrease in impurity"
+        title = "share of the decrease in impurity"
     table = table.nlargest(top, "importance")[::-1]
     ax = prepare(ax, title, size=(7, 1 + 0.3 * len(table)))
     rows = np.arange(len(table))

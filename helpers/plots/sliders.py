@@ -177,6 +177,6 @@ def slider(
         width=round(figure.bbox.width),
         start=first,
         last=len(values) - 1,
-        hidden="" if play else "hidden",
+        button="block" if play else "none",
     )
     return Slider(page, png, "\n".join([summarize(figure), *steps]))

@@ -37,3 +37,13 @@ def test_the_predictor_that_matters_has_the_top_and_longest_bar(toy, shuffled):
     ax = plots.importance(forest, *[X, toy["step"]] * shuffled)
     assert [label.get_text() for label in ax.get_yticklabels()] == ["e", "i"]
     assert ax.patches[1].get_width() > ax.patches[0].get_width()
+
+
+@pytest.mark.parametrize(
+    "plot",
+    [plots.tree, plots.oob_curve, plots.importance, plots.tuning_curve, plots.partial_effects],
+)
+def test_a_model_of_the_wrong_kind_or_not_yet_fitted_is_refused(toy, plot):
+    for model in helpers.Loess().fit(toy["i"], toy["y"]), helpers.RegressionTree():
+        with pytest.raises(ValueError, match="needs a fitted"):
+            plot(model)
