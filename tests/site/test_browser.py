@@ -66,6 +66,8 @@ def test_nothing_scrolls_sideways_on_a_phone(visit, article):
     page = visit(article, width=390)
     unfold_everything(page)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    pictures = page.locator("main img").evaluate_all("all => all.map(image => image.width)")
+    assert max(pictures, default=0) <= 390
 
 
 def test_tabs_sync_by_mouse(visit, chapter):
