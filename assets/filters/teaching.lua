@@ -127,6 +127,9 @@ function Div(div)
     return exercise(div)
   elseif div.classes:includes("quick-question") then
     return quick_question(div)
+  elseif div.attributes.collapse == "true" and not on_paper then
+    -- Quarto's own folded callout cannot be opened from the keyboard.
+    return folded("digression", div.content[1].content, { table.unpack(div.content, 2) })
   end
 end
 
