@@ -14,9 +14,9 @@ format:
   typst:
     subtitle: Curves and Trees
     papersize: a4
-    margin: { x: 24mm, y: 24mm }
-    fontsize: 10.5pt
+    margin: { x: 21mm, y: 24mm }
+    fontsize: 11pt
     toc: true
     toc-depth: 1
     callout-icon: false
-    include-before-body: ../assets/theme/handout.typ
+    include-in-header: ../assets/theme/handout.typ

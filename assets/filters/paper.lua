@@ -4,7 +4,7 @@ if not quarto.doc.is_format("typst") then
   return {}
 end
 
-local WIDEST_FIGURE = 6.3 -- inches: the width of the text
+local WIDEST_FIGURE = 6.6 -- inches: the width of the text
 local PIXELS_PER_INCH = 135 -- brings a figure's labels to about the size of the text
 
 local function call(opening, blocks)

@@ -7,6 +7,8 @@ local GRADES = { Pencil = true, Code = true, Open = true }
 
 -- On paper nothing folds, so hints, solutions and answers are gathered at the end.
 local answers, solutions = pandoc.Blocks({}), pandoc.Blocks({})
+local PAPER_NOTE = "In this handout, tabs follow one another and a slider shows one of its steps. "
+  .. "Answers, hints and solutions are at the end."
 local n_questions, n_exercises = 0, 0
 
 local function is_tag(block, tag)
@@ -145,6 +147,9 @@ function Pandoc(doc)
       local new_page = pandoc.RawBlock("typst", "#pagebreak(weak: true)")
       doc.blocks:extend(join(new_page, pandoc.Header(2, title, { class = "unnumbered" }), blocks))
     end
+  end
+  if #solutions > 0 then
+    doc.blocks:insert(1, pandoc.Para(pandoc.Emph(PAPER_NOTE)))
   end
   append("Answers to the quick questions", answers)
   append("Hints and solutions", solutions)

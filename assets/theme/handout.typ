@@ -2,23 +2,29 @@
 
 #let accent = rgb("#14568c")
 #let muted = rgb("#55616e")
+#let code-size = 7.5pt // fits a line of 100 characters
 
+#let article = article.with(title-size: 2.4em, subtitle-size: 1.1em, heading-color: accent)
 #show heading: set text(fill: accent)
 #show heading: set block(above: 1.7em, below: 0.9em)
-#show raw: set text(size: 7.9pt)
+#show raw: set text(size: 8.6pt)
 #show link: set text(fill: accent)
 #show figure.caption: it => block(inset: (x: 1em), text(size: 9.5pt, fill: muted, it))
 #show figure: set block(spacing: 1.4em)
 #show table: set text(size: 9pt, number-width: "tabular", hyphenate: false)
 #show table: set par(justify: false)
+#show table: it => block(breakable: it.children.len() > 150, it)
 #set table(inset: (x: 5pt, y: 3.5pt))
 
-#let typed(body) = text(font: "DejaVu Sans Mono", size: 7.9pt, body)
+#let typed(body) = text(font: "DejaVu Sans Mono", size: 8.6pt, body)
 
 // These two replace Quarto's: code is not justified, and a long callout may cross a page.
 #let Skylighting(lines, ..options) = block(
   width: 100%, inset: 6pt, radius: 2pt, spacing: 0.8em, fill: rgb("#f3f5f7"), breakable: lines.len() > 12,
-  par(justify: false, lines.map(line => [#line]).join(linebreak())),
+  {
+    show raw: set text(size: code-size)
+    par(justify: false, lines.map(line => [#line]).join(linebreak()))
+  },
 )
 #let callout(title: [], body: [], icon_color: accent, ..options) = block(
   width: 100%, inset: 9pt, stroke: (left: 2pt + icon_color), fill: icon_color.lighten(95%),
@@ -28,6 +34,7 @@
 ]
 
 #let output(body) = {
+  show raw: set text(size: code-size)
   show raw.where(block: true): set block(fill: none, inset: (x: 6pt), spacing: 0.8em)
   body
 }
