@@ -5,13 +5,13 @@ from importlib import import_module
 from helpers.bases import BSplineBasis, NaturalSplineBasis, PolynomialBasis, StepBasis
 from helpers.checks import ExtrapolationWarning
 from helpers.datasets import load_mnist_27, load_olive, load_polls_2008, load_wage
-from helpers.forest import ClassificationForest, RegressionForest
 from helpers.formula import bs, cut, ns, poly
 from helpers.gam.estimators import GAMClassifier, GAMRegressor
 from helpers.gam.inference import anova
 from helpers.smoothers.loess import Loess
 from helpers.smoothers.smoothing_spline import SmoothingSpline
-from helpers.tree import ClassificationTree, RegressionTree
+from helpers.trees.forest import ClassificationForest, RegressionForest
+from helpers.trees.tree import ClassificationTree, RegressionTree
 from helpers.tuning import tune
 
 __all__ = [

@@ -16,9 +16,9 @@ from sklearn.utils import _safe_indexing as take
 from sklearn.utils.parallel import Parallel, delayed
 
 from helpers.columns import Floats, Ints
-from helpers.forest import as_seed, progress
 from helpers.tables import read_new
-from helpers.tree import TreeModel, whole_number
+from helpers.trees.forest import as_seed, progress
+from helpers.trees.tree import TreeModel, whole_number
 
 N_BOOTSTRAPS = 25
 # Which way is simpler: +1 if a larger value smooths more, -1 if it makes the model more flexible.

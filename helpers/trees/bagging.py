@@ -3,8 +3,8 @@
 import numpy as np
 
 from helpers.columns import Floats, Ints
-from helpers.predictor import Grove, descend, uniform
-from helpers.ranks import inner, kernel
+from helpers.trees.predictor import Grove, descend, uniform
+from helpers.trees.ranks import inner, kernel
 
 
 @kernel

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from helpers import splitter
 from helpers.columns import Floats, Ints
-from helpers.predictor import NODE, Grove, uniform
-from helpers.ranks import ROW, Ranked, inner, kernel, partition, sort_rows
-from helpers.splitter import ABSENT, AMOUNTS, CASE, COUNT, LEFT, TIE, WEIGHT, Search
+from helpers.trees import splitter
+from helpers.trees.predictor import NODE, Grove, uniform
+from helpers.trees.ranks import ROW, Ranked, inner, kernel, partition, sort_rows
+from helpers.trees.splitter import ABSENT, AMOUNTS, CASE, COUNT, LEFT, TIE, WEIGHT, Search
 
 # A node that waits its turn: its stretch of the keys, and the parent whose right child it is.
 _WAITING = np.dtype([(name, "i8") for name in ("start", "end", "depth", "parent", "seed")])

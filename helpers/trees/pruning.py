@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from helpers.columns import Floats, Ints
-from helpers.ranks import kernel
-from helpers.splitter import TIE
+from helpers.trees.ranks import kernel
+from helpers.trees.splitter import TIE
 
 
 def savings(right: Ints, risk: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from helpers.columns import Floats, Ints
-from helpers.ranks import ROW, inner, kernel
+from helpers.trees.ranks import ROW, inner, kernel
 
 NODE = np.dtype(
     [

@@ -15,13 +15,13 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
-from helpers import bagging
 from helpers.columns import Floats, Ints
-from helpers.grower import Rules, grow
-from helpers.predictor import BLOCK, Grove, predict_each
-from helpers.ranks import rank_columns
 from helpers.tables import as_frame, read_new
-from helpers.tree import TreeModel, whole_number
+from helpers.trees import bagging
+from helpers.trees.grower import Rules, grow
+from helpers.trees.predictor import BLOCK, Grove, predict_each
+from helpers.trees.ranks import rank_columns
+from helpers.trees.tree import TreeModel, whole_number
 
 _CORES = cpu_count()
 

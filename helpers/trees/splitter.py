@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from helpers.columns import Floats, Ints
-from helpers.ranks import ROW, inner
+from helpers.trees.ranks import ROW, inner
 
 COUNT, WEIGHT, AMOUNTS = 0, 1, 2
 LEFT, RIGHT, ABSENT = 1, 0, 2

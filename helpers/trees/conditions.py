@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from helpers.columns import Column, Floats
-from helpers.predictor import Grove
+from helpers.trees.predictor import Grove
 
 
 def rounded(value: float, tolerance: float, digits: int) -> str:

@@ -11,13 +11,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_clas
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from helpers import conditions, pruning
 from helpers.columns import Column, Floats
-from helpers.grower import GAIN, GAP, RISK, SHARES, Rules, grow
-from helpers.predictor import Grove, predict_each
-from helpers.ranks import rank_columns
-from helpers.splitter import TIE
 from helpers.tables import Sample, read_new, read_training
+from helpers.trees import conditions, pruning
+from helpers.trees.grower import GAIN, GAP, RISK, SHARES, Rules, grow
+from helpers.trees.predictor import Grove, predict_each
+from helpers.trees.ranks import rank_columns
+from helpers.trees.splitter import TIE
 
 MAX_CLASSES = 1000
 MAX_DEPTH = 100
