@@ -1,0 +1,162 @@
+"""The table checks, tried the way a reader meets them: by running your-own-data.ipynb."""
+
+import re
+
+import matplotlib.pyplot as plt
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+
+from helpers import checkup
+from helpers.datasets import COURSE
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run the notebook on a file's text, with the reader's edits, and return its variables."""
+
+    def run(text, outcome, **edits):
+        (tmp_path / "mine.csv").write_text(text, encoding="utf-8")
+        notebook = nbformat.read(COURSE / "notebooks" / "your-own-data.ipynb", 4)
+        code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+        for name, value in {
+            "PATH": str(tmp_path / "mine.csv"),
+            "OUTCOME": outcome,
+            **edits,
+        }.items():
+            place = re.search(rf"(?m)^(?:{name} = (.*)|    {name}=(.*?),  #)", code)
+            start, end = place.span(place.lastindex)
+            code = code[:start] + repr(value) + code[end:]
+        exec(code, variables := {})
+        for number in plt.get_fignums():
+            plt.figure(number).draw_without_rendering()
+        return variables
+
+    plt.switch_backend("agg")
+    with plt.rc_context(), pd.option_context("display.precision", 6, "display.max_rows", 60):
+        yield run
+    plt.close("all")
+
+
+@pytest.fixture
+def patients():
+    """A messy table, whose risk is high at both ends of the dose."""
+    rng, n = np.random.default_rng(0), 300
+    dose = rng.uniform(-2, 2, n).round(3)
+    ill = rng.random(n) < 1 / (1 + np.exp(3 - 2.5 * dose**2))
+    return pd.DataFrame(
+        {
+            "row": np.arange(n) + 1,
+            "patient_id": rng.integers(1000, 1100, n),
+            "code": [f"P{k}" for k in range(n)],
+            "dose ($\\mg$) <b>": np.where(rng.random(n) < 0.05, np.nan, dose),
+            "ward's `name`": ["attic", *rng.choice(["east", "west", None], n - 1)],
+            "seen": pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 300, n), "D"),
+            "smoker": rng.random(n) < 0.3,
+            "rare flag": np.arange(n) == 7,
+            "country": "NZ",
+            "notes": np.nan,
+            "days in bed": ill * rng.integers(1, 9, n),
+            "ill": pd.Series(ill).where(np.arange(n) % 50 > 0),
+        }
+    )
+
+
+@pytest.mark.parametrize("labels", [("no", "yes"), (0, 1), (False, True)])
+def test_a_messy_table_with_two_classes_gives_its_true_story(run, patients, labels):
+    patients["ill"] = patients["ill"].map(dict(zip([False, True], labels, strict=True)))
+    found = run(patients.to_csv(index=False), "ill")
+    assert found["review"].query("problem != ''")["problem"].to_dict() == {
+        "row": "ID or row number",
+        "patient_id": "ID or row number",
+        "code": "ID or free text",
+        "country": "constant",
+        "notes": "empty",
+        "days in bed": "likely leak",
+    }
+    assert found["y"].cat.categories.tolist() == list(map(str, labels))
+    assert len(found["y"]) == 294 and found["X"]["seen"].dtype.kind == "M"
+    brier = found["scores"]["Brier score"]
+    assert brier[["GAM", "tree", "forest"]].max() < 0.7 * brier[["baseline", "linear"]].min()
+    assert found["leading"][0].startswith("dose")
+
+
+def test_the_linear_models_error_is_that_of_least_squares_on_the_same_folds(run, other_data):
+    cars = other_data("cars")
+    found = run(cars.to_csv(index=False), "dist")
+    x, y = cars["speed"].to_numpy(), cars["dist"].to_numpy()
+    expected = [
+        np.mean((np.polyval(np.polyfit(x[train], y[train], 1), x[test]) - y[test]) ** 2) ** 0.5
+        for train, test in found["folds"].split(x)
+    ]
+    assert found["errors"]["linear"].tolist() == pytest.approx(expected)
+
+
+def test_a_small_table_of_noise_is_called_noise(run):
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(24, 5)), columns=list("abcdy"))
+    assert "no model clearly beats the baseline" in run(noise.to_csv(index=False), "y")["verdict"]
+
+
+ROWS = "".join(f"{18 + k % 17},{k * 7 % 11 + k / 8},{'ab'[k % 2]}\n" for k in range(40))
+CLEAN = "age,wage,job\n" + ROWS
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+@pytest.mark.parametrize(
+    ("text", "edits", "cause"),
+    [
+        (CLEAN.replace(",", ";"), {}, "semicolons"),
+        (CLEAN.replace(",", "\t"), {}, "tabs"),
+        (EUROPEAN, {}, "semicolons"),
+        (EUROPEAN, {"sep": ";"}, "decimal="),
+        (CLEAN.replace(".", ","), {}, "decimal commas"),
+        (CLEAN.replace("20,3.25", "20,3,25"), {}, "decimal commas"),
+        ("Survey of pay\n" + CLEAN, {}, "title row"),
+        ("Survey of pay,,\n,,\n" + CLEAN, {}, "title row"),
+        ("Pay, by age\nExported on Monday\n\n" + CLEAN, {}, "title row"),
+        ("Survey of pay\n" + EUROPEAN, {}, "title row"),
+        (ROWS, {}, "no column 'wage'"),
+        (CLEAN + "1000,300,Total\n", {}, "'Total' row"),
+        (CLEAN + CLEAN, {}, "header row is repeated"),
+        (CLEAN.replace("\n20,", "\n?,"), {}, r"'age' holds numbers or dates as text, such as '\?'"),
+        (CLEAN.replace(",a", ",01/02/2024").replace(",b", ",03/02/2024"), {}, "parse_dates="),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_a_misread_file_ends_in_its_cause(run, text, edits, cause):
+    with pytest.raises(ValueError, match=cause):
+        run(text, "wage", **edits)
+
+
+def test_the_options_that_the_messages_name_repair_the_reading(run):
+    found = run("Survey\n" + EUROPEAN, "wage", sep=";", decimal=",", skiprows=1)
+    assert found["y"].tolist() == [k * 7 % 11 + k / 8 for k in range(40)]
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [
+        (list("abc") * 10, "has 3 value"),
+        ([1.0] * 30, "has 1 value"),
+        ([0] * 28 + [1] * 2, "at least 5 rows"),
+        (range(8), "known in 8 rows"),
+    ],
+)
+def test_an_outcome_that_cannot_be_modelled_is_refused(values, cause):
+    with pytest.raises(ValueError, match=cause):
+        checkup.read_outcome(pd.Series(values, name="y"))
+
+
+@pytest.mark.parametrize("text", ["2024-02-01", "2024/02/01", "1 Feb 2024", "February 1, 2024"])
+def test_dates_that_can_mean_one_thing_are_read(text):
+    assert checkup.parse_dates(pd.Series([text, None]))[0] == pd.Timestamp(2024, 2, 1)
+
+
+def test_only_the_true_leaks_of_the_course_data_are_flagged(wage):
+    wage.loc[::9, "logwage"] = np.nan
+    for y in wage["wage"], (wage["wage"] > 250).astype("category"):
+        review = checkup.review_columns(wage.drop(columns="wage"), y)
+        assert list(review.index[review["problem"] == "likely leak"]) == ["logwage"]
