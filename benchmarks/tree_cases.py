@@ -92,7 +92,8 @@ def large_forest(name: str, data: Data, trees: int = 20, target: float = 2) -> C
         )
 
     split = "test <- tail(d, nrow(d) / 5); d <- head(d, -nrow(test))"
-    loss = "p <- predict(fit, test)$predictions; mean(if (is.factor(p)) p != test$y else (p - test$y)^2)"
+    loss = """p <- predict(fit, test)$predictions
+              mean(if (is.factor(p)) p != test$y else (p - test$y)^2)"""
     peers: dict[str, Py | R] = {
         "scikit-learn": contender(scikit_forest),
         "ranger": R("ranger", ranger(trees), loss, split),

@@ -1,7 +1,7 @@
 """Random forests, with the defaults of R's randomForest."""
 
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import Any, Self
@@ -63,7 +63,7 @@ class _Forest(TreeModel):
             return max(1, int(wanted * p))
         return whole_number("max_features", wanted, 1, p)
 
-    def _map(self, work: Callable, jobs: Sequence, task: str, stop: Any = None) -> Iterator:
+    def _map(self, work: Callable, jobs: Sequence, task: str, stop: Any = None) -> Generator:
         """Do `jobs` on threads, yielding the results in order. Ctrl-C cancels the rest."""
         n_jobs = 1 if self.n_jobs is None else whole_number("n_jobs", self.n_jobs, -1024, 1024)
         if n_jobs == 0:
@@ -94,7 +94,7 @@ class _Forest(TreeModel):
         rules = Rules(self._n_classes, self._n_tried(p), split, forest=True)
         data, ones = rank_columns(X, self.columns_, rules.n_tried), np.ones(n)
         self._y, self._weights, self._fingerprint = y, weights, _fingerprint(X)
-        self._kept = slice(None) if sample_weight is None else np.ravel(sample_weight) > 0
+        self._kept = np.ones(n, bool) if sample_weight is None else np.ravel(sample_weight) > 0
 
         # Batches depend on the data alone, so that sums run in one order on any number of threads.
         random = np.random.default_rng(as_seed(self.random_state))
@@ -139,7 +139,16 @@ class _Forest(TreeModel):
         return np.concatenate(list(self._map(average, pieces, "Predicting")))
 
     def _predict(self, X: Floats) -> Floats:
-        return self._average(X).argmax(axis=1) if self._n_classes else self._average(X)[:, 0]
+        average = self._average(X)
+        return average.argmax(axis=1).astype(float) if self._n_classes else average[:, 0]
+
+    @property
+    def inbag_counts_(self) -> Ints:
+        """How often each tree drew each training row, as (trees, rows). Zero is out of bag."""
+        check_is_fitted(self)
+        counts = np.zeros((len(self.oob_curve_), len(self._kept)), np.int64)
+        counts[:, self._kept] = self._samples(np.concatenate(self._batches))
+        return counts
 
     def predict_trees(self, X: Any) -> NDArray:
         """Each tree's own predictions, as an array of (trees, rows)."""
@@ -185,7 +194,7 @@ class _Forest(TreeModel):
     def _training_rows(self, X: Any, y: Any) -> Floats:
         check_is_fitted(self)
         kept, y = self._kept, np.ravel(y)
-        if len(as_frame(X)) == len(y) == len(self._y if isinstance(kept, slice) else kept):
+        if len(as_frame(X)) == len(y) == len(kept):
             X = read_new(
                 self, X[kept] if hasattr(X, "iloc") else as_frame(X).to_numpy()[kept], missing=True
             )

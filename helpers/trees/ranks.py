@@ -1,6 +1,7 @@
 """Predictors as ranks. A split depends only on order, so each column is sorted just once."""
 
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -10,9 +11,9 @@ from helpers.columns import Column, Floats, Ints
 
 # The inner loops work in arrays that they are handed and allocate nothing. That lets us turn
 # off Numba's reference counting (_nrt), over which threads would otherwise contend.
-_OPTIONS: dict = {"cache": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-kernel = njit(nogil=True, **_OPTIONS)  # called from Python
-inner = njit(no_cpython_wrapper=True, **_OPTIONS)  # called only from other compiled functions
+_compiler: Any = partial(njit, cache=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
+kernel = _compiler(nogil=True)  # called from Python
+inner = _compiler(no_cpython_wrapper=True)  # called only from other compiled functions
 
 # A key is rank << 32 | row, so that sorting keys sorts rows by value, and ties by row.
 ROW = 2**32 - 1
@@ -91,7 +92,7 @@ def partition(keys: Ints, goes_left: NDArray[np.uint8], spare: Ints) -> int:
         key = keys[i]
         # Writing to both sides is quicker than a branch that the processor cannot predict.
         keys[n_left & ROW] = spare[(i - n_left) & ROW] = key
-        n_left += np.int64(goes_left[key & ROW])
+        n_left += int(goes_left[key & ROW])
     right = keys[n_left:]
     for i in range(len(right)):
         right[i] = spare[i]

@@ -122,7 +122,7 @@ class _Tree(TreeModel):
         zero = np.zeros(1, np.int64)
         grove, _, self._details = grow(data, y, weights, once, zero, rules, zero)
         self._groves, nodes = [grove], grove.nodes
-        self._incomplete = set(np.flatnonzero(np.isnan(X).any(axis=0)))
+        self._incomplete = set(np.flatnonzero(np.isnan(X).any(axis=0)).tolist())
         # Ordered levels are cut between two of them; one that is just midway goes left.
         ordered = np.array([column.ordered for column in self.columns_])[nodes["column"]]
         nodes["cut"][ordered] = np.floor(nodes["cut"][ordered]) + 0.5
