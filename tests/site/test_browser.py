@@ -131,7 +131,6 @@ def test_the_switch_changes_the_theme_and_the_figures_with_it(visit):
 
 def test_no_slide_overflows_and_its_sliders_move_with_no_server(visit, deck):
     page = visit(deck, width=1280, height=720, from_disk=True)
-    page.evaluate("Reveal.configure({fragments: false})")
     overflowing = {}
     for number in range(1, page.evaluate("Reveal.getTotalSlides()") + 1):
         slide = page.locator("section.present:not(.stack)")
@@ -141,5 +140,5 @@ def test_no_slide_overflows_and_its_sliders_move_with_no_server(visit, deck):
         for slider in slide.locator(".slider-figure").all():
             assert_moves_by_keyboard(slider)
         assert page.evaluate("Reveal.getSlidePastCount()") == number - 1
-        page.evaluate("Reveal.next()")
+        page.evaluate("Reveal.next({skipFragments: true})")
     assert overflowing == {}
