@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from warnings import WarningMessage
 
 import numpy as np
 import pandas as pd
@@ -12,14 +13,17 @@ from helpers.columns import Column, IdentifierError
 MIN_ROWS, MIN_CLASS, MAX_LEVELS, LEAK = 20, 5, 50, 0.99
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|row_?names?))$|[a-z]I[dD]$|^Unnamed: 0$")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_CLEAR_DATE = rf"(\d{{4}}[-/]\d\d[-/]\d\d|(\d+[ -]{_MONTH}|{_MONTH} \d+,?)[ -]\d{{4}})([ T]\d+:.*)?"
+_CLEAR_DATE = (  # 2024-01-31, 31 Jan 2024 or Jan 31, 2024; the day and a time are optional
+    rf"(\d{{4}}[-/](0\d|1[0-2])([-/]\d\d)?|(\d+[ -])?{_MONTH}( \d+,?)?[ -]\d{{4}})([ T]\d+:.*)?"
+)
+_SEPARATORS = {";": "semicolons", "\t": "tabs", "|": "bars", ",": "commas"}
 _TOTAL = r"(?i)\s*((grand|sub)?[ -]?totals?|sum|mean|average)\W*"
 
 
-def check_reading(table: pd.DataFrame, outcome: str, overlong: Sequence[list[str]] = ()) -> None:
+def check_reading(table: pd.DataFrame, outcome: str, warned: Sequence[WarningMessage] = ()) -> None:
     """Raise a ValueError that names the cause if `read_csv` seems to have misread a file.
 
-    `overlong` holds the lines with too many fields, as `on_bad_lines` collects them.
+    `warned` holds the warnings of `read_csv`, which tell of the lines that it skipped.
 
     Examples
     --------
@@ -27,22 +31,27 @@ def check_reading(table: pd.DataFrame, outcome: str, overlong: Sequence[list[str
     Traceback (most recent call last):
     ValueError: The columns are separated by semicolons. Set sep=';'.
     """
-    header = " ".join(map(str, table))
+    skipped = [str(w.message).strip() for w in warned if w.category is pd.errors.ParserWarning]
     if outcome not in table:
-        top = [table.index.names, *table.head(20).to_records().tolist(), *overlong[:20]]
+        top = [table.index.names, *table.head(20).to_records().tolist()]
         fields = {f.strip(' "') for row in top for v in row for f in re.split("[,;\t|]", str(v))}
         if outcome in fields:
             raise ValueError("A title row stands above the column names. Set skiprows= to skip it.")
-        for sign, name in {";": "semicolons", "\t": "tabs", "|": "bars", ",": "commas"}.items():
-            if header.count(sign) >= table.shape[1]:
+        for sign, name in _SEPARATORS.items():
+            if "".join(table).count(sign) >= table.shape[1]:
                 raise ValueError(f"The columns are separated by {name}. Set sep={sign!r}.")
-        raise ValueError(f"There is no column {outcome!r}. The header row reads {list(table)}.")
-    # Where the first row is too long, pandas silently turns its first fields into an index.
-    if overlong or not table.index.equals(pd.RangeIndex(len(table))):
         raise ValueError(
-            f"A row has more fields than the header: {[*overlong, 'the first'][0]}. Look for "
-            "decimal commas or text with commas outside quotes, or a title row (skiprows=)."
+            f"There is no column {outcome!r} among {list(table)}. Check its spelling or, if "
+            "those words are a title row, set skiprows=."
         )
+    # Where the first row is too long, pandas silently turns its first fields into an index.
+    if skipped or not table.index.equals(pd.RangeIndex(len(table))):
+        raise ValueError(
+            f"A row does not fit the header ({[*skipped, 'the first row'][0]}). Look for decimal "
+            "commas, text with commas outside quotes, a stray quote, or a title row (skiprows=)."
+        )
+    if table.columns.has_duplicates:
+        raise ValueError(f"Two columns are named {table.columns[table.columns.duplicated()][0]!r}.")
     for name, values in table.select_dtypes(exclude="number").items():
         text = values.dropna().astype(str)
         totals = text[text.str.fullmatch(_TOTAL)]
@@ -69,7 +78,8 @@ def read_outcome(values: pd.Series) -> pd.Series:
     if len(counts) != 2 or counts.min() < MIN_CLASS:
         raise ValueError(
             f"{values.name!r} must hold numbers, or two classes of at least {MIN_CLASS} rows each, "
-            f"but has {len(counts)} value(s): {counts.head().to_dict()}."
+            f"but has {len(counts)} value(s): {counts.head().to_dict()}. To study one class "
+            f"against the rest, set table[{values.name!r}] to True for it and False for the others."
         )
     return values.convert_dtypes().astype(str).astype("category")
 
@@ -101,6 +111,14 @@ def _explained_alone(values: pd.Series, y: pd.Series) -> float:
     return max(0, share, 0 if tree.columns_[0].levels else x.rank().corr(ranks) ** 2)
 
 
+def _cut_from(values: pd.Series, y: pd.Series) -> bool:
+    """Whether each value stands for its own range of y, as in high = y > 8."""
+    groups = y.groupby(values, dropna=False, observed=True).agg(["min", "max", "size"])
+    groups = groups.sort_values("min")
+    apart = not (groups["min"] <= groups["max"].shift()).any()
+    return apart and (groups["size"] >= MIN_CLASS).sum() > 1  # smaller groups fall apart by chance
+
+
 def _review(values: pd.Series, y: pd.Series) -> tuple[str, float, str]:
     try:
         column = Column.learn(values)
@@ -114,8 +132,9 @@ def _review(values: pd.Series, y: pd.Series) -> tuple[str, float, str]:
     if len(column.levels) > MAX_LEVELS:
         return column.kind, np.nan, f"over {MAX_LEVELS} levels"
     alone = _explained_alone(values, y)
-    problem = "mostly gaps" if values.isna().mean() > 0.5 else ""
-    return column.kind, alone, problem or ("likely leak" if alone >= LEAK else "")
+    if alone >= LEAK or _cut_from(values, y):
+        return column.kind, alone, "likely leak"
+    return column.kind, alone, "mostly gaps" if values.isna().mean() > 0.5 else ""
 
 
 def review_columns(X: pd.DataFrame, y: pd.Series) -> pd.DataFrame:

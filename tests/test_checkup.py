@@ -1,5 +1,6 @@
 """The table checks, tried the way a reader meets them: by running your-own-data.ipynb."""
 
+import html
 import re
 
 import matplotlib.pyplot as plt
@@ -27,7 +28,7 @@ def run(tmp_path):
             "OUTCOME": outcome,
             **edits,
         }.items():
-            place = re.search(rf"(?m)^(?:{name} = (.*)|    {name}=(.*?),  #)", code)
+            place = re.search(rf"(?m)^(?:{name} = (.*)| +{name}=(.*?),  #)", code)
             start, end = place.span(place.lastindex)
             code = code[:start] + repr(value) + code[end:]
         exec(code, variables := {})
@@ -36,7 +37,8 @@ def run(tmp_path):
         return variables
 
     plt.switch_backend("agg")
-    with plt.rc_context(), pd.option_context("display.precision", 6, "display.max_rows", 60):
+    changed = ["display.precision", "display.max_rows", "display.html.use_mathjax"]
+    with plt.rc_context(), pd.option_context({name: pd.get_option(name) for name in changed}):
         yield run
     plt.close("all")
 
@@ -97,12 +99,13 @@ def test_the_linear_models_error_is_that_of_least_squares_on_the_same_folds(run,
 
 def test_a_small_table_of_noise_is_called_noise(run):
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(24, 5)), columns=list("abcdy"))
-    assert "no model clearly beats the baseline" in run(noise.to_csv(index=False), "y")["verdict"]
+    assert "No model clearly beats the baseline" in run(noise.to_csv(index=False), "y")["verdict"]
 
 
 ROWS = "".join(f"{18 + k % 17},{k * 7 % 11 + k / 8},{'ab'[k % 2]}\n" for k in range(40))
 CLEAN = "age,wage,job\n" + ROWS
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+UNSAID = {"parse_dates": ["job"]}  # with no word on whether the day or the month comes first
 
 
 @pytest.mark.parametrize(
@@ -123,6 +126,10 @@ EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
         (CLEAN + CLEAN, {}, "header row is repeated"),
         (CLEAN.replace("\n20,", "\n?,"), {}, r"'age' holds numbers or dates as text, such as '\?'"),
         (CLEAN.replace(",a", ",01/02/2024").replace(",b", ",03/02/2024"), {}, "parse_dates="),
+        (CLEAN.replace(",a", ",01/02/2024").replace(",b", ",01/03/2024"), UNSAID, "as text"),
+        (CLEAN.replace("20,3.25,a", '20,3.25,"a'), {}, "line 4.*stray quote"),
+        (CLEAN.replace("20,3.25,a", '20,3.25,"a" team'), {}, "line 4.*stray quote"),
+        (CLEAN.replace("job", "age "), {}, "Two columns are named 'age'"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
@@ -134,6 +141,30 @@ def test_a_misread_file_ends_in_its_cause(run, text, edits, cause):
 def test_the_options_that_the_messages_name_repair_the_reading(run):
     found = run("Survey\n" + EUROPEAN, "wage", sep=";", decimal=",", skiprows=1)
     assert found["y"].tolist() == [k * 7 % 11 + k / 8 for k in range(40)]
+
+
+def test_the_date_options_decide_which_number_is_the_month(run):
+    text = CLEAN.replace(",a", ",01/02/2024").replace(",b", ",01/03/2024")
+    found = run(text, "wage", parse_dates=["job"], date_format="%d/%m/%Y")
+    assert found["X"]["job"].dt.month.tolist() == [2, 3] * 20
+
+
+def test_a_level_called_none_is_no_gap(run):
+    found = run(CLEAN.replace(",a\n", ",None\n").replace(",b\n", ",NA\n", 3), "wage")
+    assert found["X"]["job"].value_counts().to_dict() == {"None": 20, "b": 17}
+
+
+def test_the_order_of_the_columns_changes_no_score(run, other_data):
+    trial = other_data("kyphosis")
+    first, second = (run(t.to_csv(index=False), "Kyphosis") for t in (trial, trial.iloc[:, ::-1]))
+    pd.testing.assert_frame_equal(first["errors"], second["errors"])
+
+
+def test_names_in_sentences_stay_text(run):
+    name = "<b>`` $x$ *a* _b_ [c](d)\n\n# {{< meta lang >}} &amp;"
+    written = run(CLEAN, "wage")["named"]([name]).removeprefix("<code>").removesuffix("</code>")
+    assert html.unescape(written) == name
+    assert re.sub(r"&#\d+;", "", written).isalnum()
 
 
 @pytest.mark.parametrize(
@@ -150,7 +181,9 @@ def test_an_outcome_that_cannot_be_modelled_is_refused(values, cause):
         checkup.read_outcome(pd.Series(values, name="y"))
 
 
-@pytest.mark.parametrize("text", ["2024-02-01", "2024/02/01", "1 Feb 2024", "February 1, 2024"])
+@pytest.mark.parametrize(
+    "text", ["2024-02-01", "2024/02/01", "1 Feb 2024", "February 1, 2024", "2024-02", "Feb 2024"]
+)
 def test_dates_that_can_mean_one_thing_are_read(text):
     assert checkup.parse_dates(pd.Series([text, None]))[0] == pd.Timestamp(2024, 2, 1)
 
@@ -160,3 +193,15 @@ def test_only_the_true_leaks_of_the_course_data_are_flagged(wage):
     for y in wage["wage"], (wage["wage"] > 250).astype("category"):
         review = checkup.review_columns(wage.drop(columns="wage"), y)
         assert list(review.index[review["problem"] == "likely leak"]) == ["logwage"]
+
+
+def test_a_column_cut_from_the_outcome_is_a_leak(other_data):
+    shops = other_data("carseats")
+    sales = shops.pop("Sales")
+    cuts = {
+        "high": sales > 8,
+        "band": pd.cut(sales, [-1, 4, 12, 20], labels=["low", "fair", "good"]),
+        "bonus paid": pd.Series("yes", sales.index).where(sales > 3).mask(sales > 12, "twice"),
+    }
+    review = checkup.review_columns(shops.assign(best=sales == sales.max(), **cuts), sales)
+    assert list(review.index[review["problem"] != ""]) == list(cuts)
