@@ -1,4 +1,4 @@
-"""Checks that the bases, smoothers and GAMs share."""
+"""Checks that the estimators share."""
 
 import warnings
 from collections.abc import Hashable, Iterable
@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from sklearn.utils import check_random_state
 
 from helpers.columns import Floats
 
@@ -16,13 +17,23 @@ class ExtrapolationWarning(UserWarning):
 
 def check_number(
     name: str, value: Any, low: float, high: float = np.inf, whole: bool = False
-) -> None:
-    """Refuse a parameter that is not a number from `low` to `high`."""
+) -> Any:
+    """Give back a parameter if it is a number from `low` to `high`. 5.0 counts as whole."""
     is_number = isinstance(value, Real) and not isinstance(value, bool)
     if not (is_number and low <= value <= high) or (whole and value % 1 != 0):
         kind = "a whole number" if whole else "a number"
         limits = f"of at least {low}" if high == np.inf else f"from {low} to {high}"
         raise ValueError(f"{name} must be {kind} {limits}, not {value!r}.")
+    return int(value) if whole else float(value)
+
+
+def as_seed(random_state: Any) -> int:
+    """One whole number from a seed, a generator or None."""
+    if isinstance(random_state, np.random.Generator):
+        return int(random_state.integers(2**32))
+    if random_state is None or isinstance(random_state, np.random.RandomState):
+        return int(check_random_state(random_state).randint(2**31 - 1))
+    return check_number("random_state", random_state, 0, whole=True)
 
 
 def check_distinct(name: Hashable, found: int, needed: float, purpose: str) -> None:

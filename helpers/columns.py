@@ -27,6 +27,10 @@ class IdentifierError(ValueError):
     """A column has too many different labels to be a category."""
 
 
+class UnseenLevelError(ValueError):
+    """A row to predict has a level that no training row had."""
+
+
 def _kind(values: pd.Series) -> str:
     if values.dtype.kind == "c":
         raise ValueError(f"Complex data not supported: column {values.name!r}.")
@@ -100,7 +104,9 @@ class Column:
             numbers = codes[groups.codes]
             if (numbers < 0).any():
                 level = values[numbers < 0].tolist()[0]
-                raise ValueError(f"Column {self.name!r} has the level {level!r}, unseen at fit.")
+                raise UnseenLevelError(
+                    f"Column {self.name!r} has the level {level!r}, unseen at fit."
+                )
             return numbers
         if _kind(values) != self.kind:
             if values.isna().all():

@@ -132,6 +132,16 @@ def _classes(model: Any, values: pd.Series) -> Floats:
     return order[codes].astype(float)
 
 
+def read_weights(sample_weight: Any, rows: int) -> Floats:
+    """A checked weight for each row, by default one."""
+    if sample_weight is None:
+        return np.ones(rows)
+    weights = _numbers(_as_series(sample_weight, "sample_weight", rows))
+    if weights.min() < 0 or not weights.any():
+        raise ValueError("sample_weight must not be negative, and not all weights zero.")
+    return weights
+
+
 def read_training(
     model: Any,
     X: Any,
@@ -150,17 +160,14 @@ def read_training(
     frame = as_frame(X)
     if y is None and model.__sklearn_tags__().target_tags.required:
         raise ValueError("fit requires y to be passed, but the target y is None.")
-    target, weights = np.zeros(len(frame)), np.ones(len(frame))
+    target = np.zeros(len(frame))
     if y is not None:
         outcome = _as_series(y, "y", len(frame))
         model.outcome_name_ = outcome.name
         target = _classes(model, outcome) if is_classifier(model) else _numbers(outcome)
-    if sample_weight is not None:
-        weights = _numbers(_as_series(sample_weight, "sample_weight", len(frame)))
-        if weights.min() < 0 or not weights.any():
-            raise ValueError("sample_weight must not be negative, and not all weights zero.")
-        if not (kept := weights > 0).all():
-            frame, target, weights = frame[kept], target[kept], weights[kept]
+    weights = read_weights(sample_weight, len(frame))
+    if not (kept := weights > 0).all():
+        frame, target, weights = frame[kept], target[kept], weights[kept]
 
     values = _pick(frame, list(frame) if use is None else use)
     model.columns_ = [Column.learn(column) for column in values]

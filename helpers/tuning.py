@@ -1,24 +1,20 @@
 """Choosing a model's parameters by resampling."""
 
-import copy
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from sklearn.base import clone, is_classifier
-from sklearn.metrics import check_scoring
 from sklearn.model_selection import KFold, ParameterGrid, StratifiedKFold
-from sklearn.pipeline import Pipeline
-from sklearn.utils import _safe_indexing as take
 from sklearn.utils.parallel import Parallel, delayed
 
+from helpers.checks import as_seed, check_number
 from helpers.columns import Floats, Ints
-from helpers.tables import read_new
-from helpers.trees.forest import as_seed, progress
-from helpers.trees.tree import TreeModel, whole_number
+from helpers.tables import read_weights
+from helpers.threads import progress
+from helpers.trials import Trial, fit_copy
 
 N_BOOTSTRAPS = 25
 # Which way is simpler: +1 if a larger value smooths more, -1 if it makes the model more flexible.
@@ -117,15 +113,12 @@ def tune(
     ]
     model = clone(model).set_params(**dict.fromkeys(unseeded, seed))
     models = [clone(model).set_params(**clone(params, safe=False)) for params in candidates]
-    scorer = None if scoring is None else check_scoring(model, scoring)
-    weights = None if sample_weight is None else np.asarray(sample_weight)
-    for name, values in (("y", y), ("sample_weight", weights)):
-        if values is not None and len(values) != np.shape(X)[0]:
-            raise ValueError(f"{name} has {len(values)} values, but X has {np.shape(X)[0]} rows.")
-
-    splits = _resamples(cv, X, y, groups, is_classifier(model), seed)
-    families = _families(models)
-    jobs = (delayed(_score)(families, X, y, weights, *split, scorer) for split in splits)
+    if len(y) != np.shape(X)[0]:
+        raise ValueError(f"y has {len(y)} values, but X has {np.shape(X)[0]} rows.")
+    weights = None if sample_weight is None else read_weights(sample_weight, len(y))
+    splits = _resamples(cv, X, y, weights, groups, is_classifier(model), seed)
+    trial = Trial(models, X, y, weights, scoring)
+    jobs = (delayed(trial.scores)(train, test) for train, test in splits)
     done = Parallel(n_jobs, return_as="generator")(jobs)
     scores = np.column_stack(list(progress(done, len(splits), "Tuning")))
 
@@ -146,7 +139,7 @@ def tune(
         metric_=metric if scoring is not None else "accuracy" if greater else "RMSE",
         greater_is_better_=greater,
         best_index_=best,
-        best_estimator_=_fit(models[best], X, y, weights),
+        best_estimator_=fit_copy(models[best], X, y, weights),
         results_=results,
         scores_=scores,
     )
@@ -172,61 +165,22 @@ def _simplicity(params: dict[str, Any]) -> list[float]:
     ]
 
 
-def _resamples(cv: Any, X: Any, y: Any, groups: Any, classify: bool, seed: int) -> list:
+def _resamples(
+    cv: Any, X: Any, y: Any, weights: Floats | None, groups: Any, classify: bool, seed: int
+) -> list[tuple[Ints, Ints]]:
+    """Row numbers to fit and to score, without the rows of weight zero."""
     n = len(y)
     if cv is None:
         draws = np.random.default_rng(seed).integers(n, size=(N_BOOTSTRAPS, n))
-        splits = [(rows, np.flatnonzero(np.bincount(rows, minlength=n) == 0)) for rows in draws]
+        cv = [(rows, np.bincount(rows, minlength=n) == 0) for rows in draws]
     elif np.isscalar(cv):
         folds = StratifiedKFold if classify else KFold
-        splits = list(
-            folds(whole_number("cv", cv, 2, n), shuffle=True, random_state=seed).split(X, y)
-        )
-    else:
-        splits = list(cv.split(X, y, groups) if hasattr(cv, "split") else cv)
-    return [(np.sort(train), test) for train, test in splits if len(test)]
-
-
-def _families(models: list[Any]) -> list[tuple[Any, dict[int, dict[str, Any]]]]:
-    """Group the trees or forests that are truncations of one model, so as to fit it only once.
-
-    Each family is that model and, by candidate number, how to cut it back.
-    """
-    families: dict[Any, tuple[Any, dict[int, dict[str, Any]]]] = {}
-    for i, model in enumerate(models):
-        shape, stops = model._settings() if isinstance(model, TreeModel) else (i, {})
-        largest, members = families.setdefault(shape, (clone(model), {}))
-        vars(largest).update({name: min(v, getattr(largest, name)) for name, v in stops.items()})
-        members[i] = stops
-    return list(families.values())
-
-
-def _fit(model: Any, X: Any, y: Any, weights: NDArray | None) -> Any:
-    step = f"{model.steps[-1][0]}__" if isinstance(model, Pipeline) else ""
-    return clone(model).fit(X, y, **({} if weights is None else {f"{step}sample_weight": weights}))
-
-
-def _score(
-    families: list, X: Any, y: Any, weights: NDArray | None, train: Ints, test: Ints, scorer: Any
-) -> Floats:
-    """Every candidate's score on one resample."""
-    fit_weights, test_weights = (None, None) if weights is None else (weights[train], weights[test])
-    training, X, y = (take(X, train), take(y, train), fit_weights), take(X, test), take(y, test)
-    scores, truth = {}, np.ravel(y)
-    for model, members in families:
-        fitted = _fit(model, *training)
-        encoded = read_new(fitted, X, missing=True) if isinstance(fitted, TreeModel) else None
-        for i, stops in members.items():
-            member = copy.copy(fitted)._cut_back(**stops) if stops else fitted
-            if scorer is not None:
-                options = {} if weights is None else {"sample_weight": test_weights}
-                scores[i] = scorer(member, X, y, **options)
-                continue
-            predicted = member._labels(member._predict(encoded)) if stops else member.predict(X)
-            if is_classifier(model):
-                scores[i] = np.average(np.ravel(predicted) == truth, weights=test_weights)
-            else:
-                scores[i] = (
-                    np.average((np.ravel(predicted) - truth) ** 2, weights=test_weights) ** 0.5
-                )
-    return np.array([scores[i] for i in sorted(scores)])
+        cv = folds(check_number("cv", cv, 2, n, whole=True), shuffle=True, random_state=seed)
+    numbers = np.arange(n) if weights is None else np.where(weights > 0, np.arange(n), -1)
+    splits = []
+    for train, test in cv.split(X, y, groups) if hasattr(cv, "split") else cv:
+        train, test = np.sort(numbers[train]), numbers[test]
+        splits.append((train[train >= 0], test[test >= 0]))
+    if not (splits := [(train, test) for train, test in splits if len(train) and len(test)]):
+        raise ValueError(f"No resample of these {n} row(s) has both rows to fit and rows to score.")
+    return splits

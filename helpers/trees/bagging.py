@@ -3,7 +3,7 @@
 import numpy as np
 
 from helpers.columns import Floats, Ints
-from helpers.trees.predictor import Grove, descend, uniform
+from helpers.trees.predictor import uniform
 from helpers.trees.ranks import inner, kernel
 
 
@@ -30,7 +30,8 @@ def add_votes(values: Floats, votes: Floats) -> None:
 
 
 @inner
-def _loss(value: float, y: float, classify: bool) -> float:
+def loss_of(value: float, y: float, classify: bool) -> float:
+    """A mistake counts one, and a number costs its squared error."""
     return 1.0 * (value != y) if classify else (value - y) ** 2
 
 
@@ -57,34 +58,6 @@ def track_error(
                 else:
                     verdict[row] += (value - verdict[row]) / votes[row, -1]
             if votes[row, -1]:
-                loss += weights[row] * _loss(verdict[row], y[row], classify)
+                loss += weights[row] * loss_of(verdict[row], y[row], classify)
                 weight += weights[row]
         curve[tree] = loss / weight if weight else np.nan
-
-
-@kernel
-def permutation_losses(
-    grove: Grove,
-    root: int,
-    columns: Floats,
-    y: Floats,
-    weights: Floats,
-    classify: bool,
-    shuffle: Ints,
-    used: Ints,
-    room: Ints,
-    values: Floats,
-    losses: Floats,
-) -> None:
-    """One tree's total loss with each of the `used` columns shuffled in turn (-1: none)."""
-    kept, predicted = values[0], values[1]
-    for turn in range(len(used)):
-        column = columns[used[turn]]
-        for row in range(len(y)):
-            kept[row] = column[row]
-        for row in range(len(y) if used[turn] >= 0 else 0):
-            column[row] = kept[shuffle[row]]
-        descend(grove, root, columns, shuffle, np.int64(0), room, predicted)
-        for row in range(len(y)):
-            column[row] = kept[row]
-            losses[turn] += weights[row] * _loss(predicted[row], y[row], classify)

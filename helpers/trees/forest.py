@@ -1,34 +1,24 @@
 """Random forests, with the defaults of R's randomForest."""
 
 import zlib
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from joblib import cpu_count
 from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin, RegressorMixin
-from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
-from tqdm import tqdm
 
+from helpers.checks import as_seed, check_number
 from helpers.columns import Floats, Ints
-from helpers.tables import as_frame, read_new
-from helpers.trees import bagging
+from helpers.tables import Sample, as_frame, read_new
+from helpers.threads import in_threads
+from helpers.trees import bagging, importance
+from helpers.trees.base import TreeModel
 from helpers.trees.grower import Rules, grow
-from helpers.trees.predictor import BLOCK, Grove, predict_each
+from helpers.trees.predictor import Grove, predict_each
 from helpers.trees.ranks import rank_columns
-from helpers.trees.tree import TreeModel, whole_number
-
-_CORES = cpu_count()
-
-
-def progress(steps: Any, total: int, task: str) -> tqdm:
-    """A bar that appears after two seconds and goes when done. TQDM_DISABLE=1 turns it off."""
-    return tqdm(steps, task, total, leave=False, delay=2)
 
 
 def _fingerprint(X: Floats) -> int:
@@ -43,9 +33,8 @@ class _Forest(TreeModel):
     n_jobs: int | None
 
     def _settings(self) -> tuple[tuple, dict[str, Any]]:
-        """The checked parameters: those that shape the splits, and those that only stop them."""
-        n_trees = whole_number("n_estimators", self.n_estimators, 1, 10**6)
-        split = whole_number("min_samples_split", self.min_samples_split, 1)
+        n_trees = check_number("n_estimators", self.n_estimators, 1, 10**6, whole=True)
+        split = check_number("min_samples_split", self.min_samples_split, 1, 10**9, whole=True)
         return (n_trees, self.max_features, self.random_state), {"min_samples_split": split}
 
     def _cut_back(self, min_samples_split: int) -> Self:
@@ -57,27 +46,11 @@ class _Forest(TreeModel):
         wanted = self.max_features
         if wanted is None:
             return max(1, int(np.sqrt(p)) if self._n_classes else p // 3)
-        if wanted in ("sqrt", "log2"):
+        if isinstance(wanted, str) and wanted in ("sqrt", "log2"):
             return max(1, int(np.sqrt(p) if wanted == "sqrt" else np.log2(p)))
-        if isinstance(wanted, float) and 0 < wanted <= 1:
-            return max(1, int(wanted * p))
-        return whole_number("max_features", wanted, 1, p)
-
-    def _map(self, work: Callable, jobs: Sequence, task: str, stop: Any = None) -> Generator:
-        """Do `jobs` on threads, yielding the results in order. Ctrl-C cancels the rest."""
-        n_jobs = 1 if self.n_jobs is None else whole_number("n_jobs", self.n_jobs, -1024, 1024)
-        if n_jobs == 0:
-            raise ValueError("n_jobs must not be 0. Use -1 for all cores.")
-        if len(jobs) == 1 and stop is None:
-            yield work(jobs[0])
-            return
-        pool = ThreadPoolExecutor(n_jobs if n_jobs > 0 else max(1, _CORES + 1 + n_jobs))
-        try:
-            yield from progress(pool.map(work, jobs), len(jobs), task)
-        finally:
-            if stop is not None:
-                stop[0] = 1
-            pool.shutdown(cancel_futures=True)
+        if isinstance(wanted, float | np.floating):  # so 2.0 is refused, as 1.0 means all
+            return max(1, int(p * check_number("max_features, as a float,", wanted, 0, 1)))
+        return check_number("max_features", wanted, 1, p, whole=True)
 
     def _samples(self, seeds: Ints) -> Ints:
         counts, weights = np.zeros((len(seeds), len(self._y)), np.uint32), self._weights
@@ -87,14 +60,19 @@ class _Forest(TreeModel):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the trees. As in R, `sample_weight` is a row's relative chance of being drawn."""
+        self._grow(*self._read(X, y, sample_weight))
+        if sample_weight is not None:
+            self._kept = np.ravel(sample_weight) > 0
+        return self
+
+    def _grow(self, X: Floats, y: Floats, weights: Floats) -> Self:
         (n_trees, *_), stops = self._settings()
-        X, y, weights = self._read(X, y, sample_weight)
         n, p = X.shape
         split = stops["min_samples_split"]
         rules = Rules(self._n_classes, self._n_tried(p), split, forest=True)
         data, ones = rank_columns(X, self.columns_, rules.n_tried), np.ones(n)
         self._y, self._weights, self._fingerprint = y, weights, _fingerprint(X)
-        self._kept = np.ones(n, bool) if sample_weight is None else np.ravel(sample_weight) > 0
+        self._kept = np.ones(n, bool)
 
         # Batches depend on the data alone, so that sums run in one order on any number of threads.
         random = np.random.default_rng(as_seed(self.random_state))
@@ -110,7 +88,7 @@ class _Forest(TreeModel):
 
         groves, curves, decrease = [], [], np.zeros(p)
         votes, verdict = np.zeros((n, self._n_classes + 1)), np.zeros(n)
-        with closing(self._map(grow_batch, batches, "Growing", stop)) as results:
+        with closing(in_threads(grow_batch, batches, self.n_jobs, "Growing", stop)) as results:
             for grove, gains, values in results:
                 groves.append(grove)
                 curves.append(np.empty(len(values)))
@@ -136,7 +114,7 @@ class _Forest(TreeModel):
 
         origin = 0.0 if self._n_classes else self._y[0]
         pieces = np.array_split(X, 1 if len(X) < 128 else 2 * (len(X) // 2**14 + 1))
-        return np.concatenate(list(self._map(average, pieces, "Predicting")))
+        return np.concatenate(list(in_threads(average, pieces, self.n_jobs, "Predicting")))
 
     def _predict(self, X: Floats) -> Floats:
         average = self._average(X)
@@ -163,33 +141,17 @@ class _Forest(TreeModel):
         """
         X = self._training_rows(X, y)
 
-        def rises(job: tuple[Grove, Ints]) -> list[Floats]:
-            grove, seeds = job
-            ends, found = [*grove.roots[1:], len(grove.nodes)], []
-            for tree, counts in enumerate(self._samples(seeds)):
-                if len(rows := np.flatnonzero(counts == 0)):
-                    found.append(
-                        self._rise(grove, grove.roots[tree], ends[tree], X, rows, seeds[tree])
-                    )
-            return found
+        def rises(batch: int) -> list[Floats]:
+            seeds, classify = self._batches[batch], self._n_classes > 0
+            rows = Sample(X, self._y, self._weights)
+            return importance.rises(
+                self._groves[batch], self._samples(seeds), seeds, rows, classify
+            )
 
-        jobs = list(zip(self._groves, self._batches, strict=True))
-        trees = [rise for batch in self._map(rises, jobs, "Shuffling") for rise in batch]
-        table = pd.DataFrame(np.reshape(trees, (-1, X.shape[1])))
-        table.columns = [column.name for column in self.columns_]
+        batches = in_threads(rises, range(len(self._batches)), self.n_jobs, "Shuffling")
+        names = [column.name for column in self.columns_]
+        table = pd.DataFrame([rise for batch in batches for rise in batch], columns=names)
         return pd.DataFrame({"importance": table.mean(), "se": table.sem()})
-
-    def _rise(self, grove: Grove, root: int, end: int, X: Floats, rows: Ints, seed: int) -> Floats:
-        used = np.unique(grove.nodes["column"][root:end]).astype(np.int64)  # -1 comes first
-        shuffle = np.random.default_rng(seed).permutation(len(rows))
-        losses, rise, weights = np.zeros(len(used)), np.zeros(X.shape[1]), self._weights[rows]
-        room, values = np.empty(BLOCK, np.int64), np.empty((2, len(rows)))
-        bagging.permutation_losses(
-            grove, root, X.T.take(rows, axis=1), self._y[rows], weights, self._n_classes > 0,
-            shuffle, used, room, values, losses,
-        )  # fmt: skip
-        rise[used[1:]] = (losses[1:] - losses[0]) / weights.sum()
-        return rise
 
     def _training_rows(self, X: Any, y: Any) -> Floats:
         check_is_fitted(self)
@@ -204,14 +166,6 @@ class _Forest(TreeModel):
             "Out-of-bag importance needs the X and y that the forest was fitted on, in the same "
             "order. For other rows, use sklearn.inspection.permutation_importance."
         )
-
-
-def as_seed(random_state: Any) -> int:
-    if isinstance(random_state, np.random.Generator):
-        return int(random_state.integers(2**32))
-    if random_state is None or isinstance(random_state, np.random.RandomState):
-        return int(check_random_state(random_state).randint(2**31 - 1))
-    return whole_number("random_state", random_state, 0, 2**64)
 
 
 class RegressionForest(RegressorMixin, _Forest):

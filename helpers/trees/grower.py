@@ -11,8 +11,6 @@ from helpers.trees.predictor import NODE, Grove, uniform
 from helpers.trees.ranks import ROW, Ranked, inner, kernel, partition, sort_rows
 from helpers.trees.splitter import ABSENT, AMOUNTS, CASE, COUNT, LEFT, TIE, WEIGHT, Search
 
-# A node that waits its turn: its stretch of the keys, and the parent whose right child it is.
-_WAITING = np.dtype([(name, "i8") for name in ("start", "end", "depth", "parent", "seed")])
 RISK, GAIN, GAP, SHARES = range(4)  # the columns of a single tree's details
 
 
@@ -38,7 +36,7 @@ class _Room(NamedTuple):
     spare: Ints
     starts: Ints
     goes_left: NDArray[np.uint8]
-    waiting: NDArray
+    waiting: Ints  # nodes to come: start and end in `keys`, depth, seed, parent of a right child
     columns: Ints
     classes: Floats
     total: Floats
@@ -65,7 +63,7 @@ def grow(
         spare=np.empty((2, n), np.int64),
         starts=np.empty(257, np.uint32),
         goes_left=np.empty(n, np.uint8),
-        waiting=np.empty(n + 1, _WAITING),
+        waiting=np.empty((n + 1, 5), np.int64),
         columns=np.arange(p),
         classes=np.empty(rules.n_classes),
         total=np.empty(width),
@@ -190,17 +188,16 @@ def _grow(
     for tree in range(len(seeds)):
         size = _take_sample(data.keys, weights, counts[tree], cases, keys, len(total))
         grove.roots[tree], n_waiting, price = n_nodes, 1, 0.0
-        _wait(waiting[0], np.int64(0), size, np.int64(0), np.int64(-1), seeds[tree])
+        waiting[0] = 0, size, 0, seeds[tree], -1
         while n_waiting and not stop[0]:
             n_waiting -= 1
-            job = waiting[n_waiting]
-            start, end, depth, seed = job["start"], job["end"], job["depth"], job["seed"]
-            if job["parent"] >= 0:
-                grove.nodes[job["parent"]]["right"] = n_nodes
+            start, end, depth, seed, parent = waiting[n_waiting]
+            if parent >= 0:
+                grove.nodes[parent]["right"] = n_nodes
             here, node, rows = n_nodes, grove.nodes[n_nodes], keys[0, start:end]
             n_nodes += 1
 
-            first_class = int(uniform(seed, np.int64(-3)) * rules.n_classes) if rules.forest else 0
+            first_class = int(uniform(seed, -3) * rules.n_classes) if rules.forest else 0
             value, risk, impurity = _summarise(rows, cases, total, room.classes, first_class)
             node["value"], node["n"], node["column"], node["right"] = value, total[COUNT], -1, -1
             node["cut"], node["subset"], node["missing_left"] = np.nan, False, False
@@ -224,25 +221,12 @@ def _grow(
             if not rules.forest:
                 details[here, GAIN] = gain
 
-            node["column"], node["subset"] = j, data.nominal[j]
-            sides, missing = room.sides[0], data.n_values[j]
-            balance, any_missing = 0.0, False
-            for i in range(len(rows)):
-                row = rows[i] & ROW
-                rank = data.ranks[j, row]
-                left = sides[rank] == LEFT if node["subset"] else rank <= low
-                left |= missing_left & (rank == missing)
-                room.goes_left[row] = left
-                balance += cases[row]["weight"] * (2 * left - 1)
-                any_missing |= rank == missing
-            # What this node has not seen, a gap or a level, follows the greater weight.
-            heavier_left = balance >= -TIE * total[WEIGHT]
+            heavier_left = _divide(data, room, rows, j, low, missing_left, node)
             if node["subset"]:
-                missing_left = sides[missing] == LEFT
-                node["cut"], grove.subsets[n_subsets] = n_subsets, 0
-                for level in range(missing):
-                    if sides[level] == LEFT or (sides[level] == ABSENT and heavier_left):
-                        grove.subsets[n_subsets, level >> 3] |= 1 << (level & 7)
+                node["cut"] = n_subsets
+                _mark_levels(
+                    room.sides[0, : data.n_values[j]], heavier_left, grove.subsets[n_subsets]
+                )
                 n_subsets += 1
             else:
                 below, above = data.values[j, low], data.values[j, high]
@@ -250,26 +234,47 @@ def _grow(
                 node["cut"] = midway if midway > below else above
                 if not rules.forest:
                     details[here, GAP] = above - below
-            node["missing_left"] = missing_left if any_missing else heavier_left
 
             middle = start
             for line in range(len(keys)):
                 middle = start + partition(keys[line, start:end], room.goes_left, room.spare[0])
             # A node's seed comes from its parent's, so stopping one branch changes no other.
-            left_seed, right_seed = (
-                int(uniform(seed, np.int64(-1)) * 2**53),
-                int(uniform(seed, np.int64(-2)) * 2**53),
-            )
-            _wait(waiting[n_waiting], middle, end, depth + 1, here, right_seed)
-            _wait(waiting[n_waiting + 1], start, middle, depth + 1, np.int64(-1), left_seed)
+            waiting[n_waiting] = middle, end, depth + 1, int(uniform(seed, -2) * 2**53), here
+            waiting[n_waiting + 1] = start, middle, depth + 1, int(uniform(seed, -1) * 2**53), -1
             n_waiting += 2
     return n_nodes, n_subsets
 
 
 @inner
-def _wait(job: np.void, start: int, end: int, depth: int, parent: int, seed: int) -> None:
-    job["start"], job["end"], job["depth"] = start, end, depth
-    job["parent"], job["seed"] = parent, seed
+def _divide(
+    data: Ranked, room: _Room, rows: Ints, j: int, low: int, missing_left: bool, node: np.void
+) -> bool:
+    """Note in `room` the side that each row takes, and say whether the left side is heavier."""
+    sides, missing, subset = room.sides[0], data.n_values[j], data.nominal[j]
+    balance, any_missing = 0.0, False
+    for i in range(len(rows)):
+        row = rows[i] & ROW
+        rank = data.ranks[j, row]
+        left = sides[rank] == LEFT if subset else rank <= low
+        left |= missing_left & (rank == missing)
+        room.goes_left[row] = left
+        balance += room.cases[row]["weight"] * (2 * left - 1)
+        any_missing |= rank == missing
+    # What this node has not seen, a gap or a level, follows the greater weight.
+    heavier_left = balance >= -TIE * room.total[WEIGHT]
+    missing_left = sides[missing] == LEFT if subset else missing_left
+    node["column"], node["subset"] = j, subset
+    node["missing_left"] = missing_left if any_missing else heavier_left
+    return heavier_left
+
+
+@inner
+def _mark_levels(sides: Ints, heavier_left: bool, bits: NDArray[np.uint8]) -> None:
+    """Set the bit of each level that goes left."""
+    bits[:] = 0
+    for level in range(len(sides)):
+        if sides[level] == LEFT or (sides[level] == ABSENT and heavier_left):
+            bits[level >> 3] |= 1 << (level & 7)
 
 
 @inner

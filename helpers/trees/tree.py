@@ -1,88 +1,25 @@
 """Regression and classification trees, grown and pruned as R's rpart does it."""
 
 import copy
-from collections.abc import Hashable
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
-from sklearn.utils import Tags
+from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from helpers.columns import Column, Floats
-from helpers.tables import Sample, read_new, read_training
+from helpers.checks import check_number
+from helpers.columns import Floats
+from helpers.tables import read_new
 from helpers.trees import conditions, pruning
+from helpers.trees.base import TreeModel
 from helpers.trees.grower import GAIN, GAP, RISK, SHARES, Rules, grow
 from helpers.trees.predictor import Grove, predict_each
 from helpers.trees.ranks import rank_columns
 from helpers.trees.splitter import TIE
 
-MAX_CLASSES = 1000
 MAX_DEPTH = 100
-
-
-def whole_number(name: str, value: Any, low: int, high: int = 10**9) -> int:
-    """Check a parameter that counts something. 5.0 will do, as grids are often floats."""
-    number = isinstance(value, int | float | np.number) and not isinstance(value, bool)
-    if not (number and low <= value <= high and value % 1 == 0):
-        raise ValueError(f"{name} must be a whole number from {low} to {high:,}, not {value!r}.")
-    return int(value)
-
-
-class TreeModel(BaseEstimator):
-    """What trees and forests share."""
-
-    columns_: list[Column]
-    classes_: NDArray
-    impurity_decrease_: Floats
-    outcome_name_: Any
-    _groves: list[Grove]
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
-    def _read(self, X: Any, y: Any, sample_weight: Any) -> Sample:
-        sample = read_training(self, X, y, sample_weight, categories=True, missing=True)
-        self._n_classes = len(self.classes_) if is_classifier(self) else 0
-        name, spread = self.outcome_name_, float(sample.y.max()) - float(sample.y.min())
-        if self._n_classes > MAX_CLASSES:
-            raise ValueError(
-                f"Column {name!r} has {self._n_classes} classes; the limit is {MAX_CLASSES}."
-            )
-        if spread and not 1e-100 < spread < 1e100:  # sums of squares must fit in a float
-            raise ValueError(f"Column {name!r} spans {spread:g}. Rescale it to 1e-100 to 1e100.")
-        if not 1e-30 < sample.weights.max() < 1e30:
-            raise ValueError("Rescale sample_weight, so that the largest is within 1e-30 to 1e30.")
-        return sample
-
-    def _predict(self, X: Floats) -> Floats:
-        """Means, or the numbers of classes, for encoded rows."""
-        raise NotImplementedError
-
-    def _labels(self, values: Floats) -> NDArray:
-        return self.classes_[values.astype(int)] if self._n_classes else values
-
-    def predict(self, X: Any) -> NDArray:
-        """The mean, or the likeliest class (the first, in a tie), for each row of `X`."""
-        return self._labels(self._predict(read_new(self, X, missing=True)))
-
-    def cuts(self, name: Hashable) -> Floats:
-        """The distinct places where the column `name` is cut, in order, as encoded numbers."""
-        check_is_fitted(self)
-        if name not in (names := [column.name for column in self.columns_]):
-            raise ValueError(f"The model has no column {name!r}. Its columns are {names}.")
-        nodes = np.concatenate([grove.nodes for grove in self._groves])
-        cuts = nodes["cut"][(nodes["column"] == names.index(name)) & ~nodes["subset"]]
-        return np.unique(cuts[cuts < np.inf])
-
-    @property
-    def feature_importances_(self) -> Floats:
-        """Each column's share of `impurity_decrease_`; they sum to one."""
-        return self.impurity_decrease_ / (self.impurity_decrease_.sum() or 1.0)
 
 
 class _Tree(TreeModel):
@@ -99,22 +36,22 @@ class _Tree(TreeModel):
         self.max_depth = max_depth
 
     def _settings(self) -> tuple[tuple, dict[str, Any]]:
-        """The checked parameters: those that shape the splits, and those that only stop them."""
         criterion, leaf = getattr(self, "criterion", "gini"), self.min_samples_leaf
         if criterion not in ("gini", "entropy"):
             raise ValueError(f"criterion must be 'gini' or 'entropy', not {criterion!r}.")
-        if not (isinstance(self.cp, int | float | np.number) and 0 <= self.cp < np.inf):
-            raise ValueError(f"cp must be a number, 0 or more, not {self.cp!r}.")
-        split = whole_number("min_samples_split", self.min_samples_split, 1)
+        cp = check_number("cp", self.cp, 0)
+        split = check_number("min_samples_split", self.min_samples_split, 1, 10**9, whole=True)
         leaf = max(1, round(split / 3)) if leaf is None else leaf
-        depth = whole_number("max_depth", self.max_depth, 0, MAX_DEPTH)
-        shape = (whole_number("min_samples_leaf", leaf, 1), criterion == "entropy", depth)
-        return shape, {"cp": float(self.cp), "min_samples_split": split}
+        leaf = check_number("min_samples_leaf", leaf, 1, 10**9, whole=True)
+        depth = check_number("max_depth", self.max_depth, 0, MAX_DEPTH, whole=True)
+        return (leaf, criterion == "entropy", depth), {"cp": cp, "min_samples_split": split}
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the tree, then prune it at `cp`."""
+        return self._grow(*self._read(X, y, sample_weight))
+
+    def _grow(self, X: Floats, y: Floats, weights: Floats) -> Self:
         (leaf, entropy, depth), stops = self._settings()
-        X, y, weights = self._read(X, y, sample_weight)
         n, p = X.shape
         split = max(stops["min_samples_split"], 2 * leaf)
         rules = Rules(self._n_classes, p, split, leaf, depth, stops["cp"], entropy, max_exact=20)
