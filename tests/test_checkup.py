@@ -8,6 +8,7 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 
 from helpers import checkup
 from helpers.datasets import COURSE
@@ -95,6 +96,18 @@ def test_the_linear_models_error_is_that_of_least_squares_on_the_same_folds(run,
         for train, test in found["folds"].split(x)
     ]
     assert found["errors"]["linear"].tolist() == pytest.approx(expected)
+
+
+def test_the_brier_score_is_that_of_logistic_regression_on_the_same_folds(run, other_data):
+    trial = other_data("kyphosis")
+    found = run(trial.to_csv(index=False), "Kyphosis")
+    y = (trial.pop("Kyphosis") == "present").to_numpy(float)
+    x = sm.add_constant(trial.to_numpy(float))
+    expected = [
+        np.mean((sm.Logit(y[train], x[train]).fit(disp=False).predict(x[test]) - y[test]) ** 2)
+        for train, test in found["folds"].split(x, y)
+    ]
+    assert found["errors"]["linear"].tolist() == pytest.approx(expected, rel=1e-5)
 
 
 def test_a_small_table_of_noise_is_called_noise(run):
