@@ -20,7 +20,7 @@ _FORM = (
     "with `backticks` round odd column names, and pass the outcome as y in fit(X, y)."
 )
 _COLUMN = re.compile(
-    r"""("[^"]*"|'[^']*')|`([^`]+)`|(?<![\w.])([^\W\d][\w.]*+)(?!\s*[(=])""",
+    r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|`([^`]+)`|(?<![\w.])([^\W\d][\w.]*+)(?!\s*[(=])""",
 )
 
 

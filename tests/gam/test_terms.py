@@ -50,3 +50,8 @@ def test_terms_are_never_run(tmp_path):
 def test_a_column_gets_one_term():
     with pytest.raises(ValueError, match="'x' has two terms"):
         parse_terms("x + s(x)")
+
+
+@pytest.mark.parametrize("name", ["it's", 'the "best"', "5' 11\"", "a\\b", "`x`"])
+def test_any_name_can_be_written_with_repr(name):
+    assert [term.names for term in parse_terms(f"s({name!r}) + z")] == [(name,), ("z",)]
