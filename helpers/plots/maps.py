@@ -37,8 +37,12 @@ def node_labels(model: Any, nodes: pd.DataFrame) -> list[str]:
     return [f"{v:.{max(digits, 0)}f}" if digits < 7 else f"{v:.3g}" for v in values[:, 0]]
 
 
-def partition(model: Any, X: Any, y: Any = None, *, ax: Axes | None = None) -> Axes:
+def partition(
+    model: Any, X: Any, y: Any = None, *, max_depth: int | None = None, ax: Axes | None = None
+) -> Axes:
     """Draw a tree's leaves as rectangles over the two columns of X, with the data if y is given.
+
+    Cuts below `max_depth` are left out.
 
     Examples
     --------
@@ -49,12 +53,13 @@ def partition(model: Any, X: Any, y: Any = None, *, ax: Axes | None = None) -> A
     model = require(model, "node_values_", "tree")
     (across, x), (up, z) = predictors(X, 2)
     nodes, names = model.to_frame(), [across.name, up.name]
-    if others := [name for name in nodes["column"].dropna() if name not in names]:
+    splits = nodes[(nodes["left"] >= 0) & (max_depth is None or nodes["depth"] < max_depth)]
+    if others := [name for name in splits["column"] if name not in names]:
         raise ValueError(f"The tree also splits on {others[0]!r}, which is not a column of X.")
     ax = prepare(ax, *names)
     limits = np.array([[np.nanmin(values), np.nanmax(values)] for values in (x, z)])
     boxes = {0: limits + np.diff(limits) * [-0.03, 0.03]}
-    for node in nodes[nodes["left"] >= 0].itertuples():
+    for node in splits.itertuples():
         side, box = names.index(node.column), boxes.pop(node.Index)
         boxes[node.left], boxes[node.right] = box.copy(), box.copy()
         boxes[node.left][side, 1] = boxes[node.right][side, 0] = np.clip(node.cut, *box[side])

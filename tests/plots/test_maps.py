@@ -59,3 +59,10 @@ def test_a_map_shows_dates_as_dates(toy, plot):
     ax.figure.draw_without_rendering()
     assert [num2date(limit).month for limit in ax.get_ylim()] == [2, 4]
     assert "Apr" in [label.get_text() for label in ax.get_yticklabels()]
+
+
+def test_a_partition_can_stop_at_a_depth(olives):
+    X, y = olives
+    ax = plots.partition(helpers.ClassificationTree().fit(X, y), X, max_depth=1)
+    sizes = [path.contains_points(X).sum() for path in ax.collections[0].get_paths()]
+    assert sizes == [98 + 151, 323]
