@@ -55,6 +55,14 @@ function Image(image)
   end
 end
 
+-- A picture with no caption, as in a solution, is centred like the others.
+function Para(para)
+  local only = #para.content == 1 and para.content[1]
+  if only and only.t == "Image" and #only.caption == 0 then
+    return call("#align(center)[", pandoc.Blocks(para))
+  end
+end
+
 -- Pandoc keeps raw HTML for the web alone.
 function Inlines(inlines)
   for i, inline in ipairs(inlines) do

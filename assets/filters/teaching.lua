@@ -10,6 +10,7 @@ local answers, solutions = pandoc.Blocks({}), pandoc.Blocks({})
 local PAPER_NOTE = "In this handout, tabs follow one another and a slider shows one of its steps. "
   .. "Answers, hints and solutions are at the end."
 local n_questions, n_exercises = 0, 0
+local exercise_numbers = {} -- by link target
 
 local function is_tag(block, tag)
   return block.t == "RawBlock" and block.text:match("^%s*<" .. tag .. "[ >]") ~= nil
@@ -60,7 +61,7 @@ local function run_in(label, blocks)
   if blocks[1] and blocks[1].t == "Para" then
     return join(pandoc.Para(lead .. blocks[1].content), { table.unpack(blocks, 2) })
   end
-  return join(pandoc.Para(lead), blocks)
+  return join(wrap("typst", "#block(sticky: true)[", pandoc.Para(lead), "]"), blocks)
 end
 
 local function unlisted_heading(level, text)
@@ -69,6 +70,7 @@ end
 
 local function exercise(div)
   n_exercises = n_exercises + 1
+  exercise_numbers["#" .. div.identifier] = n_exercises
   local heading = div.content:remove(1)
   local grade = stringify(heading):match("^(%a+): ")
   if heading.t ~= "Header" or not GRADES[grade] then
@@ -141,6 +143,14 @@ function CodeBlock(block)
   end
 end
 
+-- A link cannot be followed on paper, so it names its exercise.
+local function name_exercise(link)
+  local number = exercise_numbers[link.target]
+  if number then
+    return pandoc.Inlines(link) .. pandoc.Inlines(" (exercise\u{a0}" .. number .. ")")
+  end
+end
+
 function Pandoc(doc)
   local function append(title, blocks)
     if #blocks > 0 then
@@ -153,5 +163,5 @@ function Pandoc(doc)
   end
   append("Answers to the quick questions", answers)
   append("Hints and solutions", solutions)
-  return doc
+  return on_paper and doc:walk({ Link = name_exercise }) or doc
 end

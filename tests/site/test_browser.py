@@ -70,8 +70,9 @@ def test_nothing_scrolls_sideways_on_a_phone(visit, article):
     assert max(pictures, default=0) <= 390
 
 
-def test_tabs_sync_by_mouse(visit, chapter):
-    page = visit(chapter)
+@pytest.mark.parametrize("from_disk", [False, True], ids=["served", "from disk"])
+def test_tabs_sync_by_mouse(visit, chapter, from_disk):
+    page = visit(chapter, from_disk=from_disk)
     for name in sorted({name for tabs in tab_sets(page) for name in tabs["names"]}):
         before = tab_sets(page)
         page.locator("details:has([role=tab])").evaluate_all("all => all.map(d => d.open = true)")

@@ -92,6 +92,12 @@ def test_the_page_holds_every_part_of_the_notebook(site, chapter):
             assert page.select_one(f"#{label} img") and page.select_one(f"#{label} figcaption")
 
 
+def test_no_cell_stored_a_stray_warning(chapter):
+    cells = nbformat.read(source_of(chapter), 4).cells
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+
+
 def test_every_tabset_has_two_or_more_tabs_with_something_in_each(site, chapter):
     for tabset in read(site / chapter).select(".panel-tabset"):
         names = [tab.text for tab in tabset.select("[role=tab]")]
