@@ -231,7 +231,9 @@ def _grow(
             else:
                 below, above = data.values[j, low], data.values[j, high]
                 midway = below / 2 + above / 2  # which may round to `below`
-                node["cut"] = midway if midway > below else above
+                # A value that is just midway goes right in rpart, and left in randomForest.
+                beyond = rules.forest or midway == below
+                node["cut"] = min(np.nextafter(midway, np.inf), above) if beyond else midway
                 if not rules.forest:
                     details[here, GAP] = above - below
 
