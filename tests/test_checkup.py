@@ -56,7 +56,7 @@ def patients():
             "patient_id": rng.integers(1000, 1100, n),
             "code": [f"P{k}" for k in range(n)],
             "dose ($\\mg$) <b>": np.where(rng.random(n) < 0.05, np.nan, dose),
-            "ward's `name`": ["attic", *rng.choice(["east", "west", None], n - 1)],
+            'ward\'s "`name`"': ["attic", *rng.choice(["east", "west", None], n - 1)],
             "seen": pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 300, n), "D"),
             "smoker": rng.random(n) < 0.3,
             "rare flag": np.arange(n) == 7,
@@ -85,6 +85,7 @@ def test_a_messy_table_with_two_classes_gives_its_true_story(run, patients, labe
     brier = found["scores"]["Brier score"]
     assert brier[["GAM", "tree", "forest"]].max() < 0.7 * brier[["baseline", "linear"]].min()
     assert found["leading"][0].startswith("dose")
+    assert {'ward\'s "`name`"', "smoker", "rare flag"} < set(found["X"])
 
 
 def test_the_linear_models_error_is_that_of_least_squares_on_the_same_folds(run, other_data):
