@@ -134,3 +134,8 @@ def test_each_of_several_columns_gets_its_own_named_block(wage):
 def test_impossible_settings_are_named(basis, message, toy):
     with pytest.raises(ValueError, match=message):
         basis.fit(toy[["i"]])
+
+
+def test_the_outer_bins_go_on_for_ever():
+    steps = StepBasis(3).fit(np.c_[0:10])
+    assert steps.transform([[-1e9], [1e9]]).tolist() == [[0, 0], [0, 1]]

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import spearmanr
 from sklearn.exceptions import ConvergenceWarning
 
-from helpers import GAMClassifier, GAMRegressor, SmoothingSpline, anova, ns  # noqa: F401
+from helpers import GAMClassifier, GAMRegressor, Loess, SmoothingSpline, anova, ns  # noqa: F401
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -223,3 +223,25 @@ def test_a_perfect_fit_converges(toy):
 def test_more_parameters_than_rows_are_refused(toy):
     with pytest.raises(ValueError, match="45 degrees of freedom, but X has 40 rows"):
         GAMRegressor("s(i, 35) + s(e, 9)").fit(toy, toy["y"])
+
+
+def test_one_lo_term_is_the_exact_loess(toy):
+    gam = GAMRegressor("lo(i, span=0.4)").fit(toy, toy["y"])
+    exact = Loess(span=0.4, degree=1).fit(toy[["i"]], toy["y"]).predict(toy)
+    # Both are compared beyond their straight parts, which a GAM fits by least squares.
+    bends = [
+        fit - np.polyval(np.polyfit(toy["i"], fit, 1), toy["i"]) for fit in (gam.fitted_, exact)
+    ]
+    assert_allclose(*bends, atol=1e-8)
+
+
+def test_each_linear_test_allows_for_all_the_other_terms(wage):
+    terms = ["education", "age", "maritl"]
+    given_the_rest = sm.stats.anova_lm(smf.ols("wage ~" + "+".join(terms), wage).fit(), typ=2)
+    summary = fit_wage(" + ".join(terms), wage).summary()
+    assert_allclose(summary["linear_F"], given_the_rest["F"][terms])
+
+
+def test_terms_are_centred_with_the_weights(toy):
+    gam = GAMRegressor("s(i, 4)").fit(toy, toy["y"], toy["i"])
+    assert toy["i"] @ gam.partial_effect("i", toy["i"])["effect"] == pytest.approx(0, abs=1e-8)

@@ -149,3 +149,11 @@ def test_impossible_settings_are_named(settings, message, toy):
 def test_a_second_predictor_is_refused(toy):
     with pytest.raises(ValueError, match="one column"):
         SmoothingSpline().fit(toy[["i", "e"]], toy["y"])
+
+
+def test_gcv_takes_the_lowest_of_several_dips():
+    x = np.linspace(0, 1, 150)
+    y = np.sin(5 * x) + 0.3 * np.sin(130 * x) + np.random.default_rng(0).normal(0, 0.25, 150)
+    scores = np.array([SmoothingSpline(df=df).fit(x, y).gcv_ for df in range(3, 120)])
+    assert np.sum(np.diff(np.sign(np.diff(scores))) > 0) > 1
+    assert SmoothingSpline().fit(x, y).gcv_ <= scores.min()
