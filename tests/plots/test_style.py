@@ -1,8 +1,10 @@
 """Real notebooks, executed and then checked by nbval."""
 
 import copy
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 from xml.etree import ElementTree
 
 import nbformat
@@ -22,6 +24,7 @@ CHANGES = {  # the stored cell, and the cell that nbval runs against its output
     "same figure": ("plots.points(x, np.sin(x))",) * 2,
     "same slider": (SLIDER.format("np.sin(k * x)"),) * 2,
     "same warning": ("warnings.warn('Careful.')",) * 2,
+    "same curve": ("plt.plot(x, np.sin(x));",) * 2,
     "number": ("round(x.mean(), 3)", "round(x.mean() + 0.001, 3)"),
     "curve": ("plt.plot(x, np.sin(x));", "plt.plot(x, np.sin(1.01 * x));"),
     "reversed curve": ("plt.plot(x, np.sin(x));", "plt.plot(x, np.sin(x)[::-1]);"),
@@ -42,6 +45,7 @@ def test_nbval_fails_on_exactly_the_changed_cells(stored, tmp_path):
     for cell, (_, after) in zip(notebook.cells[1:], CHANGES.values(), strict=True):
         cell.source = after
     nbformat.write(notebook, tmp_path / "tiny.ipynb")
+    shutil.copy(Path(__file__).parents[2] / "notebooks/conftest.py", tmp_path)
     command = [sys.executable, "-m", "pytest", "--nbval", "--junitxml=report.xml", "tiny.ipynb"]
     subprocess.run(command, cwd=tmp_path, capture_output=True)
     cells = list(ElementTree.parse(tmp_path / "report.xml").iter("testcase"))[1:]
