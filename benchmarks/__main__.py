@@ -35,7 +35,7 @@ def table_row(result: dict[str, Any]) -> str:
         ", ".join(f"{name} {duration(seconds)}" for name, seconds in peers),
         f"{ratio:.1f}×" + ("" if ratio >= case.target else " (short)"),
         f"{case.target:g}× {case.against or ''}".strip(),
-        f"{gap:.0e}" + ("" if gap <= case.tolerance else " (too much)") if gap else "0",
+        "" if case.tolerance is None else f"{gap:.0e}" if gap else "0",
     ]
     return f"| {' | '.join(cells)} |"
 
@@ -78,6 +78,7 @@ def write_page(rows: list[str], curves: dict[str, pd.DataFrame]) -> None:
 
 
 def main() -> None:
+    os.environ["TQDM_DISABLE"] = "1"
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("only", nargs="?", default="", help="run matching names; write nothing")
     only = parser.parse_args().only
@@ -91,7 +92,7 @@ def main() -> None:
         if isinstance(case, Case):
             result = compare(case)
             rows.append(table_row(result))
-            wrong += [] if result["gap"] <= case.tolerance else [case.name]
+            wrong += [] if result["agrees"] else [case.name]
             print(rows[-1], flush=True)
         else:
             curves[case.name] = follow(case)

@@ -72,7 +72,7 @@ class Case:
     ours: Py
     peers: Mapping[str, Py | R]
     target: float = 2
-    tolerance: float = 1e-6  # on the largest difference, relative to the largest answer
+    tolerance: float | None = 1e-6  # on the largest relative difference; None: no answer
     against: str | None = None  # a peer that the target refers to instead
 
 
@@ -99,6 +99,7 @@ def compare(case: Case) -> dict[str, Any]:
         "peers": seconds,
         "ratio": (seconds[case.against] if case.against else min(seconds.values())) / ours.seconds,
         "gap": np.max(gaps),
+        "agrees": case.tolerance is None or np.max(gaps) <= case.tolerance,
     }
 
 
