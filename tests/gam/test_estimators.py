@@ -225,14 +225,14 @@ def test_more_parameters_than_rows_are_refused(toy):
         GAMRegressor("s(i, 35) + s(e, 9)").fit(toy, toy["y"])
 
 
-def test_one_lo_term_is_the_exact_loess(toy):
-    gam = GAMRegressor("lo(i, span=0.4)").fit(toy, toy["y"])
-    exact = Loess(span=0.4, degree=1).fit(toy[["i"]], toy["y"]).predict(toy)
-    # Both are compared beyond their straight parts, which a GAM fits by least squares.
-    bends = [
-        fit - np.polyval(np.polyfit(toy["i"], fit, 1), toy["i"]) for fit in (gam.fitted_, exact)
-    ]
-    assert_allclose(*bends, atol=1e-8)
+@pytest.mark.parametrize("columns", [["i"], ["i", "e"]])
+def test_one_lo_term_is_the_exact_loess(columns, toy):
+    gam = GAMRegressor(f"lo({', '.join(columns)}, span=0.4)").fit(toy, toy["y"])
+    exact = Loess(span=0.4, degree=1).fit(toy[columns], toy["y"]).predict(toy)
+    # They may differ by a straight part, which a GAM fits by least squares.
+    assert_allclose(
+        sm.OLS(gam.fitted_ - exact, sm.add_constant(toy[columns])).fit().resid, 0, 0, 1e-8
+    )
 
 
 def test_each_linear_test_allows_for_all_the_other_terms(wage):
