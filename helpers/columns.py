@@ -17,8 +17,8 @@ _EPOCH = pd.Timestamp(0).as_unit("s")
 _SECOND = np.timedelta64(1, "s")
 _NUMBER_OR_DATE = re.compile(
     r"[\s(+\-−$€£]*[.,]?\d[\d\s.,']*(e[+-]?\d+)?[\s)%$€£-]*"  # 1,5  12%  $1,200  (3.2)
-    r"|\s*\d+[.,]\d+\s*[^\W\d]{1,4}\s*"  # 3.2 kg
-    r"|\s*\d+([-/.:])\w+\2\d+([ T].*)?",  # 2024-01-31  31/Jan/2024  12:30:00
+    r"|\s*\d+([.,]\d+|\s)\s*[^\W\d]{1,4}\s*"  # 3.2kg  12 kg
+    r"|\s*\d+([-/.:])\w+\3\d+([ T].*)?",  # 2024-01-31  31/Jan/2024  12:30:00
     re.IGNORECASE,
 )
 
@@ -55,9 +55,10 @@ def _check_text(values: pd.Series, levels: list[Any]) -> None:
     """Refuse text that is unlikely to be meant as categories."""
     numbers = [v for v in levels[:MAX_LEVELS] if _NUMBER_OR_DATE.fullmatch(str(v))]
     if numbers and 2 * len(numbers) >= min(len(levels), MAX_LEVELS):
-        odd = [v for v in levels[:MAX_LEVELS] if v not in numbers] or numbers
+        unread = pd.to_numeric(pd.Series(levels, dtype=str), errors="coerce").isna()
         raise ValueError(
-            f"Column {values.name!r} holds numbers or dates as text, such as {odd[0]!r}. "
+            f"Column {values.name!r} holds numbers or dates as text, such as "
+            f"{levels[unread.argmax()]!r}. "
             "Convert it (read_csv has decimal=, thousands=, na_values= and parse_dates=) or, "
             "if these are labels, use .astype('category')."
         )

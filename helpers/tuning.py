@@ -150,7 +150,7 @@ def _candidates(grid: Any) -> list[dict[str, Any]]:
         return values.tolist() if hasattr(values, "tolist") else values
 
     try:
-        parts = [grid] if isinstance(grid, Mapping) else grid
+        parts: Any = [grid] if isinstance(grid, Mapping) else grid or None
         return list(ParameterGrid([{k: listed(v) for k, v in part.items()} for part in parts]))
     except (TypeError, AttributeError) as error:
         raise ValueError(f"grid must look like {{'cp': [0, 0.01]}}. {error}") from error

@@ -62,7 +62,7 @@ class _Forest(TreeModel):
         """Grow the trees. As in R, `sample_weight` is a row's relative chance of being drawn."""
         self._grow(*self._read(X, y, sample_weight))
         if sample_weight is not None:
-            self._kept = np.ravel(sample_weight) > 0
+            self._kept = np.asarray(sample_weight).ravel() > 0
         return self
 
     def _grow(self, X: Floats, y: Floats, weights: Floats) -> Self:

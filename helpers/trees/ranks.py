@@ -37,11 +37,15 @@ def rank_columns(X: Floats, columns: list[Column], n_tried: int) -> Ranked:
     n, p = X.shape
     ranks, values = np.empty((p, n), np.uint32), np.empty((p, n + 1))
     n_values = np.empty(p, np.int64)
-    for j in range(p):
-        distinct, ranks[j] = np.unique(np.fmin(X[:, j], np.inf), return_inverse=True)
-        n_values[j] = len(distinct) - (distinct[-1] == np.inf)  # fmin made NaN infinite
-        values[j, : len(distinct)] = distinct
     nominal = np.array([bool(column.levels) and not column.ordered for column in columns])
+    for j in range(p):
+        if nominal[j]:  # a level keeps its number, even if these rows lack some levels
+            n_values[j] = len(columns[j].levels)
+            ranks[j] = np.fmin(X[:, j], n_values[j])
+        else:
+            distinct, ranks[j] = np.unique(np.fmin(X[:, j], np.inf), return_inverse=True)
+            n_values[j] = len(distinct) - (distinct[-1] == np.inf)  # fmin made NaN infinite
+            values[j, : len(distinct)] = distinct
     binned = nominal | (n_values <= FEW_VALUES)
 
     # Keeping a column in order costs a little at every node. Sorting costs some eight times

@@ -16,6 +16,7 @@ from helpers.trees.ranks import ROW, inner
 COUNT, WEIGHT, AMOUNTS = 0, 1, 2
 LEFT, RIGHT, ABSENT = 1, 0, 2
 TIE = 1e-10  # gains closer than this share of the node's impurity differ only by rounding
+FEW_CLASSES = 16  # with more, the search for a subset of levels cuts corners
 CASE = np.dtype([("count", "u4"), ("slot", "u4"), ("weight", "f8"), ("amount", "f8"), ("y", "f8")])
 
 
@@ -176,10 +177,11 @@ def search_subsets(
 
     # For a number or two classes, the best subset is a cut in the levels sorted by their mean.
     # For more classes that is a good start, so try it for each class.
-    best = -np.inf
+    best, tried = -np.inf, 0
     for k in range(AMOUNTS, AMOUNTS + (n_amounts if n_amounts > 2 else 1)):
-        if n_amounts > 2 and search.total[k] == 0:
+        if n_amounts > 2 and (search.total[k] == 0 or tried == FEW_CLASSES):
             continue
+        tried += 1
         _sort_levels(levels, bins, k)
         gain, last, _ = scan_bins(levels, np.int64(0), bins, search, best)
         if gain > best:

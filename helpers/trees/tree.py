@@ -17,7 +17,7 @@ from helpers.trees.base import TreeModel
 from helpers.trees.grower import GAIN, GAP, RISK, SHARES, Rules, grow
 from helpers.trees.predictor import Grove, predict_each
 from helpers.trees.ranks import rank_columns
-from helpers.trees.splitter import TIE
+from helpers.trees.splitter import FEW_CLASSES, TIE
 
 MAX_DEPTH = 100
 
@@ -54,7 +54,8 @@ class _Tree(TreeModel):
         (leaf, entropy, depth), stops = self._settings()
         n, p = X.shape
         split = max(stops["min_samples_split"], 2 * leaf)
-        rules = Rules(self._n_classes, p, split, leaf, depth, stops["cp"], entropy, max_exact=20)
+        exact = 20 if self._n_classes <= FEW_CLASSES else 10
+        rules = Rules(self._n_classes, p, split, leaf, depth, stops["cp"], entropy, max_exact=exact)
         data, once = rank_columns(X, self.columns_, p), np.ones((1, n), np.uint32)
         zero = np.zeros(1, np.int64)
         grove, _, self._details = grow(data, y, weights, once, zero, rules, zero)
