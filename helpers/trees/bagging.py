@@ -3,8 +3,8 @@
 import numpy as np
 
 from helpers.columns import Floats, Ints
+from helpers.trees.compiled import inner, kernel
 from helpers.trees.predictor import uniform
-from helpers.trees.ranks import inner, kernel
 
 
 @kernel

@@ -70,7 +70,7 @@ class _Forest(TreeModel):
         n, p = X.shape
         split = stops["min_samples_split"]
         rules = Rules(self._n_classes, self._n_tried(p), split, forest=True)
-        data, ones = rank_columns(X, self.columns_, rules.n_tried), np.ones(n)
+        data, ones = rank_columns(X, self.columns_, rules.n_tried, self.n_jobs), np.ones(n)
         self._y, self._weights, self._fingerprint = y, weights, _fingerprint(X)
         self._kept = np.ones(n, bool)
 
@@ -141,7 +141,7 @@ class _Forest(TreeModel):
         """
         X = self._training_rows(X, y)
 
-        def rises(batch: int) -> list[Floats]:
+        def rises(batch: int) -> Floats:
             seeds, classify = self._batches[batch], self._n_classes > 0
             rows = Sample(X, self._y, self._weights)
             return importance.rises(
@@ -150,7 +150,7 @@ class _Forest(TreeModel):
 
         batches = in_threads(rises, range(len(self._batches)), self.n_jobs, "Shuffling")
         names = [column.name for column in self.columns_]
-        table = pd.DataFrame([rise for batch in batches for rise in batch], columns=names)
+        table = pd.DataFrame(np.vstack(list(batches)), columns=names)
         return pd.DataFrame({"importance": table.mean(), "se": table.sem()})
 
     def _training_rows(self, X: Any, y: Any) -> Floats:

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from helpers.columns import Floats, Ints
 from helpers.trees import splitter
+from helpers.trees.compiled import inner, kernel
 from helpers.trees.predictor import NODE, Grove, uniform
-from helpers.trees.ranks import ROW, Ranked, inner, kernel, partition, sort_rows
+from helpers.trees.ranks import Ranked, partition, sort_rows
 from helpers.trees.splitter import ABSENT, AMOUNTS, CASE, COUNT, LEFT, TIE, WEIGHT, Search
 
 RISK, GAIN, GAP, SHARES = range(4)  # the columns of a single tree's details
@@ -29,14 +30,14 @@ class Rules(NamedTuple):
 
 
 class _Room(NamedTuple):
-    """Working space, which every node uses afresh."""
+    """Working space. A node's rows lie together, which keeps them in the processor's cache."""
 
-    cases: NDArray
+    cases: NDArray  # two copies of these and the keys: a node reads one and writes the other
     keys: Ints
     spare: Ints
     starts: Ints
-    goes_left: NDArray[np.uint8]
-    waiting: Ints  # nodes to come: start and end in `keys`, depth, seed, parent of a right child
+    moves: Ints
+    waiting: Ints  # nodes to come: start and end in `cases`, depth, seed, parent of a right child
     columns: Ints
     classes: Floats
     total: Floats
@@ -58,11 +59,11 @@ def grow(
     width = AMOUNTS + (rules.n_classes if rules.n_classes > 2 or rules.entropy else 1)
     n_bins = data.n_values[data.binned].max(initial=0) + 1
     room = _Room(
-        cases=np.empty(n, CASE),
-        keys=np.empty((len(data.keys), n + 1), np.int64),
+        cases=np.empty((2, n), CASE),
+        keys=np.empty((2, *data.keys.shape), np.int64),
         spare=np.empty((2, n), np.int64),
         starts=np.empty(257, np.uint32),
-        goes_left=np.empty(n, np.uint8),
+        moves=np.empty(n, np.uint32),
         waiting=np.empty((n + 1, 5), np.int64),
         columns=np.arange(p),
         classes=np.empty(rules.n_classes),
@@ -72,14 +73,13 @@ def grow(
         present=np.empty(n_bins + 1, np.int64),
         sides=np.empty((2, n_bins), np.int64),
     )
-    room.cases["y"] = y
     most = len(seeds) * 2 * min(n // rules.min_leaf + 1, 2 ** min(rules.max_depth, 40))
     subsets = np.empty((most // 2 * data.nominal.any(), n_bins // 8 + 1), np.uint8)
     grove = Grove(np.empty(most, NODE), np.empty(len(seeds), np.int64), subsets)
     details = np.empty((0 if rules.forest else most, SHARES + rules.n_classes))
     gains, whole = np.zeros(p), bool((weights == np.rint(weights)).all() and weights.sum() < 1e7)
     n_nodes, n_subsets = _grow(
-        data, weights, whole, counts, seeds, rules, room, grove, details, gains, stop
+        data, y, weights, whole, counts, seeds, rules, room, grove, details, gains, stop
     )
     grove = Grove(grove.nodes[:n_nodes].copy(), grove.roots, subsets[:n_subsets].copy())
     return grove, gains, details[:n_nodes]
@@ -87,14 +87,13 @@ def grow(
 
 @inner
 def _summarise(
-    rows: Ints, cases: NDArray, total: Floats, classes: Floats, first_class: int
+    cases: NDArray, total: Floats, classes: Floats, first_class: int
 ) -> tuple[float, float, float]:
     """Fill in a node's vector and its rows' amounts. Returns its value, risk and impurity."""
-    origin = cases[rows[0]]["y"]  # measuring from here keeps the digits of a y far from zero
+    origin = cases[0]["y"]  # measuring from here keeps the digits of a y far from zero
     count, weight, shift, squares = 0, 0.0, 0.0, 0.0
     total[:], classes[:] = 0.0, 0.0
-    for i in range(len(rows)):
-        case = cases[rows[i] & ROW]
+    for case in cases:
         count += int(case["count"])
         weight += case["weight"]
         shift += case["weight"] * (case["y"] - origin)
@@ -102,8 +101,7 @@ def _summarise(
             classes[int(case["y"])] += case["weight"]
     total[COUNT], total[WEIGHT], shift = count, weight, shift / weight
     if len(total) == AMOUNTS + 1:
-        for i in range(len(rows)):
-            case = cases[rows[i] & ROW]
+        for case in cases:
             deviation = case["y"] - origin - shift
             case["amount"] = case["weight"] * deviation
             squares += case["amount"] * deviation
@@ -124,27 +122,27 @@ def _summarise(
 
 @inner
 def _best_split(
-    data: Ranked, room: _Room, start: int, end: int, rules: Rules, search: Search
+    data: Ranked, room: _Room, cases: NDArray, keys: Ints, start: int, rules: Rules, search: Search
 ) -> tuple[float, int, int, int, bool]:
     """Search the columns in turn. Only a better split replaces one that was found before.
 
     Returns the gain, the column (-1 if none will do), the ranks on either side of the cut, and
     whether missing values go left.
     """
-    rows = room.keys[0, start:end]
     found = (-np.inf if rules.forest else 0.0, -1, 0, 0, False)
     for turn in range(rules.n_tried):
         j = room.columns[turn]
         missing, bins, n_missing = data.n_values[j], room.bins[: data.n_values[j] + 1], 0
         if data.binned[j]:
-            n_present = splitter.fill_bins(rows, data.ranks[j], room.cases, bins, room.present)
+            n_present = splitter.fill_bins(cases, data.ranks[j], bins, room.present)
             order = room.present[:n_present]
             n_missing = int(order[-1] == missing)
         else:
-            order = room.keys[data.line[j], start:end]
-            if not data.line[j]:
-                line = sort_rows(rows, data.ranks[j], missing, room.spare, room.starts)
-                order = room.spare[line, : len(rows)]
+            if data.line[j] >= 0:
+                order = keys[data.line[j], start : start + len(cases)]
+            else:
+                line = sort_rows(cases, data.ranks[j], missing, room.spare, room.starts)
+                order = room.spare[line, : len(cases)]
             while n_missing < len(order) and order[-1 - n_missing] >> 32 == missing:
                 n_missing += 1
         if len(order) > 1 and data.nominal[j]:
@@ -160,7 +158,7 @@ def _best_split(
                 if data.binned[j]:
                     gain, low, high = splitter.scan_bins(order, first, bins, search, found[0])
                 else:
-                    gain, low, high = splitter.scan_rows(order, first, room.cases, search, found[0])
+                    gain, low, high = splitter.scan_rows(order, first, cases, search, found[0])
                 if gain > found[0] and low < high:
                     found = (gain, j, low, high, missing_left == 1)
         if data.binned[j]:
@@ -172,6 +170,7 @@ def _best_split(
 @kernel
 def _grow(
     data: Ranked,
+    y: Floats,
     weights: Floats,
     whole: bool,
     counts: Ints,
@@ -183,10 +182,10 @@ def _grow(
     gains: Floats,
     stop: Ints,
 ) -> tuple[int, int]:
-    cases, keys, waiting, total = room.cases, room.keys, room.waiting, room.total
+    waiting, total = room.waiting, room.total
     n_nodes = n_subsets = 0
     for tree in range(len(seeds)):
-        size = _take_sample(data.keys, weights, counts[tree], cases, keys, len(total))
+        size = _take_sample(data.keys, y, weights, counts[tree], room)
         grove.roots[tree], n_waiting, price = n_nodes, 1, 0.0
         waiting[0] = 0, size, 0, seeds[tree], -1
         while n_waiting and not stop[0]:
@@ -194,11 +193,12 @@ def _grow(
             start, end, depth, seed, parent = waiting[n_waiting]
             if parent >= 0:
                 grove.nodes[parent]["right"] = n_nodes
-            here, node, rows = n_nodes, grove.nodes[n_nodes], keys[0, start:end]
+            here, node, copy = n_nodes, grove.nodes[n_nodes], depth % 2
+            cases, keys = room.cases[copy, start:end], room.keys[copy]
             n_nodes += 1
 
             first_class = int(uniform(seed, -3) * rules.n_classes) if rules.forest else 0
-            value, risk, impurity = _summarise(rows, cases, total, room.classes, first_class)
+            value, risk, impurity = _summarise(cases, total, room.classes, first_class)
             node["value"], node["n"], node["column"], node["right"] = value, total[COUNT], -1, -1
             node["cut"], node["subset"], node["missing_left"] = np.nan, False, False
             if not rules.forest:
@@ -213,7 +213,9 @@ def _grow(
             if rules.forest:
                 _draw_columns(room.columns, rules.n_tried, seed)
             search = Search(total, room.left, rules.min_leaf, rules.entropy, whole, TIE * impurity)
-            gain, j, low, high, missing_left = _best_split(data, room, start, end, rules, search)
+            gain, j, low, high, missing_left = _best_split(
+                data, room, cases, keys, start, rules, search
+            )
             if j < 0:
                 continue
             gain *= 2 if rules.n_classes == 2 and not rules.entropy else 1
@@ -221,7 +223,7 @@ def _grow(
             if not rules.forest:
                 details[here, GAIN] = gain
 
-            heavier_left = _divide(data, room, rows, j, low, missing_left, node)
+            n_left, larger, heavier_left = _divide(data, room, cases, j, low, missing_left, node)
             if node["subset"]:
                 node["cut"] = n_subsets
                 _mark_levels(
@@ -237,9 +239,12 @@ def _grow(
                 if not rules.forest:
                     details[here, GAP] = above - below
 
-            middle = start
-            for line in range(len(keys)):
-                middle = start + partition(keys[line, start:end], room.goes_left, room.spare[0])
+            middle, children = start + n_left, room.cases[1 - copy, start:end]
+            for i, move in enumerate(room.moves[: len(cases)]):
+                children[np.uint32((move >> 1) + n_left * (1 - (move & 1)))] = cases[i]
+            for line in range(len(keys) if larger >= rules.min_split else 0):
+                out = room.keys[1 - copy, line, start:end]
+                partition(keys[line, start:end], room.moves, n_left, out)
             # A node's seed comes from its parent's, so stopping one branch changes no other.
             waiting[n_waiting] = middle, end, depth + 1, int(uniform(seed, -2) * 2**53), here
             waiting[n_waiting + 1] = start, middle, depth + 1, int(uniform(seed, -1) * 2**53), -1
@@ -249,25 +254,28 @@ def _grow(
 
 @inner
 def _divide(
-    data: Ranked, room: _Room, rows: Ints, j: int, low: int, missing_left: bool, node: np.void
-) -> bool:
-    """Note in `room` the side that each row takes, and say whether the left side is heavier."""
+    data: Ranked, room: _Room, cases: NDArray, j: int, low: int, missing_left: bool, node: np.void
+) -> tuple[int, int, bool]:
+    """Fill in `room.moves`.
+
+    Returns the rows on the left, the count of the larger side, and whether the left is heavier.
+    """
     sides, missing, subset = room.sides[0], data.n_values[j], data.nominal[j]
-    balance, any_missing = 0.0, False
-    for i in range(len(rows)):
-        row = rows[i] & ROW
-        rank = data.ranks[j, row]
+    n_left, count, balance, any_missing = 0, 0, 0.0, False
+    for i, case in enumerate(cases):
+        rank = data.ranks[j, case["row"]]
         left = sides[rank] == LEFT if subset else rank <= low
         left |= missing_left & (rank == missing)
-        room.goes_left[row] = left
-        balance += room.cases[row]["weight"] * (2 * left - 1)
+        room.moves[i] = 2 * (i - n_left + left * (2 * n_left - i)) + left
+        n_left, count = n_left + left, count + left * np.int64(case["count"])
+        balance += case["weight"] * (2 * left - 1)
         any_missing |= rank == missing
     # What this node has not seen, a gap or a level, follows the greater weight.
     heavier_left = balance >= -TIE * room.total[WEIGHT]
     missing_left = sides[missing] == LEFT if subset else missing_left
     node["column"], node["subset"] = j, subset
     node["missing_left"] = missing_left if any_missing else heavier_left
-    return heavier_left
+    return n_left, max(count, node["n"] - count), heavier_left
 
 
 @inner
@@ -280,21 +288,17 @@ def _mark_levels(sides: Ints, heavier_left: bool, bits: NDArray[np.uint8]) -> No
 
 
 @inner
-def _take_sample(
-    all_keys: Ints, weights: Floats, counts: Ints, cases: NDArray, keys: Ints, width: int
-) -> int:
-    """Copy the keys of the rows in the sample, in order. A row drawn twice weighs double."""
-    for row in range(len(cases)):
-        case = cases[row]
-        case["count"] = counts[row]
-        case["weight"] = case["amount"] = counts[row] * weights[row]
-        case["slot"] = AMOUNTS + (int(case["y"]) if width > AMOUNTS + 1 else 0)
+def _take_sample(keys: Ints, y: Floats, weights: Floats, counts: Ints, room: _Room) -> int:
+    """Put the sample's rows and keys first, as a left child. A row drawn twice weighs double."""
     size = 0
+    for row, count in enumerate(counts):
+        case, drawn = room.cases[0, size], count > 0
+        case["row"], case["count"], case["y"] = row, count, y[row]
+        case["weight"] = case["amount"] = count * weights[row]
+        room.moves[row] = 2 * size + drawn
+        size += drawn
     for line in range(len(keys)):
-        size = 0
-        for i in range(len(cases)):
-            keys[line, size] = all_keys[line, i]
-            size += int(counts[all_keys[line, i] & ROW] > 0)
+        partition(keys[line], room.moves, size, room.keys[0, line])
     return size
 
 

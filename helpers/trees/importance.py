@@ -5,49 +5,51 @@ import numpy as np
 from helpers.columns import Floats, Ints
 from helpers.tables import Sample
 from helpers.trees.bagging import loss_of
-from helpers.trees.predictor import BLOCK, Grove, descend
-from helpers.trees.ranks import kernel
+from helpers.trees.compiled import kernel
+from helpers.trees.predictor import Grove, descend, list_left_out, uniform
 
 
-def rises(grove: Grove, counts: Ints, seeds: Ints, sample: Sample, classify: bool) -> list[Floats]:
-    """For each tree that left some rows out, the rise in its mean loss on them, by column."""
-    found, ends, room = [], [*grove.roots[1:], len(grove.nodes)], np.empty(BLOCK, np.int64)
-    for root, end, drawn, seed in zip(grove.roots, ends, counts, seeds, strict=True):
-        if not len(rows := np.flatnonzero(drawn == 0)):
-            continue
-        unseen = Sample(sample.X.T.take(rows, axis=1), sample.y[rows], sample.weights[rows])
-        used = np.unique(grove.nodes["column"][root:end]).astype(np.int64)  # -1 comes first
-        shuffle, losses = np.random.default_rng(seed).permutation(len(rows)), np.zeros(len(used))
-        _losses(
-            grove, root, unseen, classify, shuffle, used, room, np.empty((2, len(rows))), losses
-        )
-        rise = np.zeros(sample.X.shape[1])
-        rise[used[1:]] = (losses[1:] - losses[0]) / unseen.weights.sum()
-        found.append(rise)
-    return found
+def rises(grove: Grove, counts: Ints, seeds: Ints, sample: Sample, classify: bool) -> Floats:
+    """The rise in each tree's mean loss on the rows that it left out, as (trees, columns)."""
+    n, p = sample.X.shape
+    own = sample._replace(X=sample.X.T.copy())  # each thread shuffles columns of its own
+    room = np.empty((3, n), np.uint32), np.empty(n), np.empty(n), np.empty((n + 1, 2), np.int64)
+    losses = np.full((len(seeds), p + 1), np.nan)
+    _losses(grove, counts, seeds, own, classify, room, losses)
+    return np.nan_to_num(losses[:, :p] - losses[:, p:])[~counts.all(axis=1)]
 
 
 @kernel
 def _losses(
     grove: Grove,
-    root: int,
-    unseen: Sample,
+    counts: Ints,
+    seeds: Ints,
+    sample: Sample,
     classify: bool,
-    shuffle: Ints,
-    used: Ints,
-    room: Ints,
-    spare: Floats,
-    losses: Floats,
+    room: tuple,
+    out: Floats,
 ) -> None:
-    """One tree's total loss with each of the `used` columns shuffled in turn (-1: none)."""
-    (columns, y, weights), kept, predicted = unseen, spare[0], spare[1]
-    for turn in range(len(used)):
-        column = columns[used[turn]]
-        for row in range(len(y)):
-            kept[row] = column[row]
-        for row in range(len(y) if used[turn] >= 0 else 0):
-            column[row] = kept[shuffle[row]]
-        descend(grove, root, columns, shuffle, np.int64(0), room, predicted)
-        for row in range(len(y)):
-            column[row] = kept[row]
-            losses[turn] += weights[row] * loss_of(predicted[row], y[row], classify)
+    """Fill in each tree's loss with each column that it uses shuffled and, last, with none."""
+    (columns, y, weights), (lists, kept, predicted, waiting) = sample, room
+    for tree in range(len(seeds)):
+        size = list_left_out(counts[tree], lists[0])
+        rows, shuffled, moving = lists[0, :size], lists[1, :size], lists[2, :size]
+        for i in range(size):
+            other = int(uniform(~seeds[tree], len(y) + i) * (i + 1))  # after the bootstrap's draws
+            shuffled[i], shuffled[other], moving[i] = shuffled[other], rows[i], rows[i]
+        end = grove.roots[tree + 1] if tree + 1 < len(seeds) else len(grove.nodes)
+        for at in range(grove.roots[tree], end):
+            j = grove.nodes[at]["column"]  # a leaf's -1 stands for no column
+            if not np.isnan(out[tree, j]):
+                continue
+            for i in range(len(rows)):
+                kept[i] = columns[j, rows[i]]
+            for i in range(len(rows) if j >= 0 else 0):
+                columns[j, shuffled[i]] = kept[i]
+            descend(grove, grove.roots[tree], columns, moving, np.int64(0), waiting, predicted)
+            loss = weight = 0.0
+            for i, row in enumerate(rows):
+                columns[j, row] = kept[i]
+                loss += weights[row] * loss_of(predicted[row], y[row], classify)
+                weight += weights[row]
+            out[tree, j] = loss / max(weight, 1e-300)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from helpers.columns import Floats, Ints
-from helpers.trees.ranks import ROW, inner, kernel
+from helpers.trees.compiled import inner, kernel
 
 NODE = np.dtype(
     [
@@ -20,7 +20,6 @@ NODE = np.dtype(
     ],
     align=True,
 )
-BLOCK = 256  # rows that travel together
 
 
 class Grove(NamedTuple):
@@ -42,38 +41,48 @@ def uniform(seed: int, index: int) -> float:
 
 @inner
 def descend(
-    grove: Grove, root: int, columns: Floats, rows: Ints, min_split: int, room: Ints, out: Floats
+    grove: Grove, at: int, columns: Floats, rows: Ints, min_split: int, waiting: Ints, out: Floats
 ) -> None:
-    """Set `out[row]` to one tree's value for `rows`, taking small nodes for leaves.
+    """Set `out[row]` to the value below node `at` for `rows`, taking small nodes for leaves.
 
-    A block of rows goes down level by level. Their steps do not wait for one another and
-    need no unpredictable branch, which is several times faster than one row at a time.
+    The rows go down together, and each split moves those that go left to the front. That needs
+    no branch that the processor could mispredict, as sending one row at a time would.
     """
-    nodes = grove.nodes
-    for start in range(0, len(rows), BLOCK):
-        block = rows[start : start + BLOCK]
-        for i in range(len(block)):
-            room[i] = root << 32 | block[i]
-        moving = len(block) if nodes[root]["column"] >= 0 and nodes[root]["n"] >= min_split else 0
-        for i in range(len(block) - moving):
-            out[block[i]] = nodes[root]["value"]
-        while moving:
-            still_moving = 0
-            for i in range(moving):
-                at, row = room[i] >> 32 & ROW, room[i] & ROW
-                node = nodes[at]
-                x = columns[np.uint32(node["column"]), row]
-                if np.isnan(x):
-                    left = int(node["missing_left"])
-                elif node["subset"]:
-                    left = int(grove.subsets[int(node["cut"]), int(x) >> 3]) >> (int(x) & 7) & 1
-                else:
-                    left = int(x < node["cut"])
-                at = (left * (at + 1) + (1 - left) * np.int64(node["right"])) & ROW
-                node = nodes[at]
-                out[row], room[still_moving & ROW] = node["value"], at << 32 | row
-                still_moving += int((node["column"] >= 0) & (node["n"] >= min_split))
-            moving = still_moving
+    start, end, n_waiting = 0, len(rows), 0
+    while True:
+        node, here = grove.nodes[at], rows[start:end]
+        if node["column"] < 0 or node["n"] < min_split:
+            for i in range(len(here)):
+                out[here[i]] = node["value"]
+            if not n_waiting:
+                return
+            n_waiting -= 1
+            at, start, end = waiting[n_waiting, 0], end, waiting[n_waiting, 1]
+            continue
+        column, cut, missing_left = columns[node["column"]], node["cut"], node["missing_left"]
+        subset, n_left = node["subset"], np.uint64(0)
+        for i in range(len(here)):
+            row = here[i]
+            x = column[row]
+            left = not x >= cut if missing_left else x < cut
+            if subset and not np.isnan(x):
+                left = grove.subsets[int(cut), int(x) >> 3] >> (int(x) & 7) & 1 == 1
+            here[i], here[n_left] = here[n_left], row
+            n_left += np.uint64(left)
+        middle = start + int(np.int64(n_left))
+        waiting[n_waiting, 0], waiting[n_waiting, 1] = node["right"], end
+        n_waiting += start < middle < end
+        at, end = (at + 1, middle) if n_left else (int(np.int64(node["right"])), end)
+
+
+@inner
+def list_left_out(counts: Ints, rows: Ints) -> int:
+    """List in `rows` those that a tree did not draw, and count them."""
+    size = 0
+    for row in range(len(counts)):
+        rows[size] = row
+        size += counts[row] == 0
+    return size
 
 
 @kernel
@@ -81,19 +90,15 @@ def _predict(
     grove: Grove, columns: Floats, counts: Ints, min_split: int, rows: Ints, room: Ints, out: Floats
 ) -> None:
     for tree in range(len(grove.roots)):
-        size = len(rows)
-        if len(counts):
-            size = 0
-            for row in range(len(rows)):
-                rows[size], out[tree, row] = row, np.nan
-                size += int(counts[tree, row] == 0)
-        descend(grove, grove.roots[tree], columns, rows[:size], min_split, room, out[tree])
+        some = rows[: list_left_out(counts[tree % len(counts)], rows)]
+        descend(grove, grove.roots[tree], columns, some, min_split, room, out[tree])
 
 
 def predict_each(grove: Grove, X: Floats, min_split: int = 0, counts: Ints | None = None) -> Floats:
     """Each tree's values, as (trees, rows). With `counts`, rows in a tree's sample get NaN."""
-    out, rows = np.empty((len(grove.roots), len(X))), np.arange(len(X))
-    counts = np.empty((0, 0), np.uint32) if counts is None else counts
-    room = np.empty(BLOCK, np.int64)
+    n = len(X)
+    out, rows = np.full((len(grove.roots), n), np.nan), np.empty(n, np.uint32)
+    counts = np.zeros((1, n), np.uint32) if counts is None else counts
+    room = np.empty((n + 1, 2), np.int64)
     _predict(grove, np.ascontiguousarray(X.T), counts, min_split, rows, room, out)
     return out

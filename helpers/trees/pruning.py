@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.columns import Floats, Ints
-from helpers.trees.ranks import kernel
+from helpers.trees.compiled import kernel
 from helpers.trees.splitter import TIE
 
 

@@ -1,22 +1,17 @@
 """Predictors as ranks. A split depends only on order, so each column is sorted just once."""
 
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from helpers.columns import Column, Floats, Ints
+from helpers.threads import in_threads
+from helpers.trees.compiled import inner, kernel
 
-# The inner loops work in arrays that they are handed and allocate nothing. That lets us turn
-# off Numba's reference counting (_nrt), over which threads would otherwise contend.
-_compiler: Any = partial(njit, cache=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
-kernel = _compiler(nogil=True)  # called from Python
-inner = _compiler(no_cpython_wrapper=True)  # called only from other compiled functions
-
-# A key is rank << 32 | row, so that sorting keys sorts rows by value, and ties by row.
-ROW = 2**32 - 1
+# A key is rank << 32 | place, where the place is a row's position in its node. Sorting keys
+# sorts the rows by value.
+PLACE = 2**32 - 1
 FEW_VALUES = 32
 
 
@@ -28,50 +23,60 @@ class Ranked(NamedTuple):
     n_values: Ints  # how many there are, which is also the rank of a missing value
     nominal: NDArray[np.bool_]  # categories without an order, to be split into subsets
     binned: NDArray[np.bool_]  # searched value by value rather than row by row
-    line: Ints  # the column's line in `keys`, or 0 if it is sorted afresh at each node
-    keys: Ints  # line 0 lists the rows; the others hold sorted keys
+    line: Ints  # the column's line in `keys`, or -1 if it has none
+    keys: Ints  # sorted
 
 
-def rank_columns(X: Floats, columns: list[Column], n_tried: int) -> Ranked:
+def rank_columns(X: Floats, columns: list[Column], n_tried: int, n_jobs: int | None) -> Ranked:
     """Rank the columns of `X`, of which `n_tried` will be searched at each node."""
     n, p = X.shape
     ranks, values = np.empty((p, n), np.uint32), np.empty((p, n + 1))
-    n_values = np.empty(p, np.int64)
+    keys, n_values = np.empty((p, n), np.int64), np.array([len(c.levels) for c in columns])
     nominal = np.array([bool(column.levels) and not column.ordered for column in columns])
-    for j in range(p):
-        if nominal[j]:  # a level keeps its number, even if these rows lack some levels
-            n_values[j] = len(columns[j].levels)
-            ranks[j] = np.fmin(X[:, j], n_values[j])
-        else:
-            distinct, ranks[j] = np.unique(np.fmin(X[:, j], np.inf), return_inverse=True)
-            n_values[j] = len(distinct) - (distinct[-1] == np.inf)  # fmin made NaN infinite
-            values[j, : len(distinct)] = distinct
-    binned = nominal | (n_values <= FEW_VALUES)
 
+    def rank(group: Ints) -> None:
+        for j in group:
+            if nominal[j]:  # a level keeps its number, even if these rows lack some levels
+                ranks[j] = np.fmin(X[:, j], n_values[j])
+            else:
+                x = np.fmin(X[:, j], np.inf)  # which makes NaN infinite
+                n_values[j] = _rank(x, x.argsort(), ranks[j], values[j], keys[j])
+
+    list(in_threads(rank, np.array_split(range(p), p if n > 20_000 else 1), n_jobs, "Sorting"))
+    binned = nominal | (n_values <= FEW_VALUES)
     # Keeping a column in order costs a little at every node. Sorting costs some eight times
     # as much, but only where the column is tried, which in a wide forest is seldom.
-    presorted = np.flatnonzero(~binned & (p <= 8 * n_tried))
-    line, keys = np.zeros(p, np.int64), np.tile(np.arange(n), (len(presorted) + 1, 1))
-    for at, column in enumerate(presorted, start=1):
-        line[column] = at
-        keys[at] |= ranks[column].astype(np.int64) << 32
-        keys[at].sort()
-    return Ranked(ranks, values, n_values, nominal, binned, line, keys)
+    kept = ~binned & (p <= 8 * n_tried)
+    line = np.where(kept, kept.cumsum() - 1, -1)
+    return Ranked(
+        ranks, values, n_values, nominal, binned, line, keys if kept.all() else keys[kept]
+    )
+
+
+@kernel
+def _rank(x: Floats, order: Ints, ranks: Ints, values: Floats, keys: Ints) -> int:
+    """Fill in one column's ranks, values and keys, and count its distinct finite values."""
+    rank, last = -1, np.nan
+    for i, row in enumerate(order):
+        rank += x[row] != last
+        values[rank] = last = x[row]
+        ranks[row], keys[i] = rank, rank << 32 | row
+    return rank + (last < np.inf)
 
 
 @inner
-def sort_rows(rows: Ints, ranks: Ints, n_values: int, room: Ints, starts: Ints) -> int:
-    """Sort the keys of `rows` in the two lines of `room`, and say in which they end up."""
-    n = len(rows)
+def sort_rows(cases: NDArray, ranks: Ints, n_values: int, room: Ints, starts: Ints) -> int:
+    """Sort the keys of a node in the two lines of `room`, and say in which they end up."""
+    n = len(cases)
     keys, spare = room[0, :n], room[1, :n]
     for i in range(n):
-        keys[i] = np.int64(ranks[rows[i] & ROW]) << 32 | rows[i]
-    if n <= 48:  # a key's place is the number of smaller keys
+        keys[i] = np.int64(ranks[cases[i]["row"]]) << 32 | i
+    if n <= 48:  # a key's position is the number of smaller keys
         for i in range(n):
-            place = 0
+            smaller = 0
             for other in range(n):
-                place += keys[other] < keys[i]
-            spare[place] = keys[i]
+                smaller += keys[other] < keys[i]
+            spare[smaller] = keys[i]
         return 1
     shift = 32
     while n_values:  # radix sort, on one byte of the rank at a time
@@ -89,15 +94,14 @@ def sort_rows(rows: Ints, ranks: Ints, n_values: int, room: Ints, starts: Ints) 
 
 
 @inner
-def partition(keys: Ints, goes_left: NDArray[np.uint8], spare: Ints) -> int:
-    """Move the rows that go left to the front, keeping both sides in order, and count them."""
-    n_left = 0
-    for i in range(len(keys)):
-        key = keys[i]
-        # Writing to both sides is quicker than a branch that the processor cannot predict.
-        keys[n_left & ROW] = spare[(i - n_left) & ROW] = key
-        n_left += int(goes_left[key & ROW])
-    right = keys[n_left:]
-    for i in range(len(right)):
-        right[i] = spare[i]
-    return n_left
+def partition(keys: Ints, moves: Ints, n_left: int, out: Ints) -> None:
+    """Deal `keys` to two children, left one first, keeping each in order.
+
+    `moves` holds twice each row's place in its child, plus one if that is the left.
+    """
+    to_left, to_right = np.int64(0), np.int64(n_left)
+    for key in keys:
+        move = np.int64(moves[key & PLACE])
+        left = move & 1  # arithmetic on this beats a branch that the processor cannot predict
+        out[(to_right + (to_left - to_right & -left)) & PLACE] = key & ~PLACE | move >> 1
+        to_left, to_right = to_left + left, to_right + 1 - left

@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from helpers.columns import Floats, Ints
-from helpers.trees.ranks import ROW, inner
+from helpers.trees.compiled import inner
+from helpers.trees.ranks import PLACE
 
 COUNT, WEIGHT, AMOUNTS = 0, 1, 2
 LEFT, RIGHT, ABSENT = 1, 0, 2
 TIE = 1e-10  # gains closer than this share of the node's impurity differ only by rounding
 FEW_CLASSES = 16  # with more, the search for a subset of levels cuts corners
-CASE = np.dtype([("count", "u4"), ("slot", "u4"), ("weight", "f8"), ("amount", "f8"), ("y", "f8")])
+CASE = np.dtype([("row", "u4"), ("count", "u4"), ("weight", "f8"), ("amount", "f8"), ("y", "f8")])
 
 
 class Search(NamedTuple):
@@ -61,16 +62,17 @@ def scan_rows(
     n, whole = int(total[COUNT]), total[WEIGHT]
     count, weight, at = 0, 0.0, first
     if len(total) == AMOUNTS + 1:  # `gain_of` for one amount, kept in registers
-        amount = 0.0
+        amount, bar, key = 0.0, (best + tie) / whole, keys[first]
         for i in range(first, first + len(keys) - 1):
-            case = cases[keys[i] & ROW]
+            case, last, key = cases[key & PLACE], key, keys[i + 1]
             count += int(case["count"])
             weight += case["weight"]
             amount += case["amount"]
-            gain = amount * amount * whole / (weight * (whole - weight))
-            allowed = (keys[i] ^ keys[i + 1] > ROW) & (min(count, n - count) >= min_leaf)
-            if allowed & (gain > best + tie) & (weight < whole):
-                best, at = gain, i
+            spread = weight * (whole - weight)
+            better = amount * amount > bar * spread  # seldom, so test it first
+            if better and last ^ key > PLACE and min(count, n - count) >= min_leaf and spread > 0:
+                best, at = amount * amount * whole / spread, i
+                bar = (best + tie) / whole
         return best, keys[at] >> 32, keys[at + 1] >> 32
 
     left[:] = 0.0
@@ -79,14 +81,14 @@ def scan_rows(
         squares += total[k] ** 2
     on_left, on_right = 0.0, squares
     for i in range(first, first + len(keys) - 1):
-        case = cases[keys[i] & ROW]
-        k, amount = case["slot"], case["amount"]
-        on_left += amount * (2 * left[k] + amount)
-        on_right -= amount * (2 * (total[k] - left[k]) - amount)
-        left[k] += amount
+        case = cases[keys[i] & PLACE]
+        slot, amount = AMOUNTS + np.uint32(case["y"]), case["amount"]
+        on_left += amount * (2 * left[slot] + amount)
+        on_right -= amount * (2 * (total[slot] - left[slot]) - amount)
+        left[slot] += amount
         count += int(case["count"])
         weight += amount
-        if keys[i] ^ keys[i + 1] > ROW and min(count, n - count) >= min_leaf:
+        if keys[i] ^ keys[i + 1] > PLACE and min(count, n - count) >= min_leaf:
             if whole_weights and not entropy:  # the running sums of squares are then exact
                 gain = on_left / weight + on_right / (whole - weight) - squares / whole
             else:
@@ -98,13 +100,14 @@ def scan_rows(
 
 
 @inner
-def fill_bins(rows: Ints, ranks: Ints, cases: NDArray, bins: Floats, present: Ints) -> int:
+def fill_bins(cases: NDArray, ranks: Ints, bins: Floats, present: Ints) -> int:
     """Add each row to its value's vector in empty `bins`; list and count the ranks that occur."""
-    for i in range(len(rows)):
-        case, rank = cases[rows[i] & ROW], ranks[rows[i] & ROW]
+    by_class = bins.shape[1] > AMOUNTS + 1
+    for case in cases:
+        rank, slot = ranks[case["row"]], AMOUNTS + (np.uint32(case["y"]) if by_class else 0)
         bins[rank, COUNT] += case["count"]
         bins[rank, WEIGHT] += case["weight"]
-        bins[rank, case["slot"]] += case["amount"]
+        bins[rank, slot] += case["amount"]
     found = 0
     for rank in range(len(bins)):
         present[found] = rank
