@@ -38,6 +38,10 @@ def _kind(values: pd.Series) -> str:
     return kinds.get(values.dtype.kind, "categories")
 
 
+def _as_categories(values: pd.Series) -> pd.Categorical:
+    return values.array if isinstance(values.dtype, pd.CategoricalDtype) else pd.Categorical(values)
+
+
 def check_labels(name: Hashable, labels: list[Any]) -> None:
     """Refuse two spellings of one label, which would quietly become two groups."""
     seen: dict[str, Any] = {}
@@ -87,8 +91,9 @@ class Column:
         kind = _kind(values)
         if kind != "categories":
             return cls(values.name, kind, time_zone=getattr(values.dtype, "tz", None))
-        groups = pd.Categorical(values).remove_unused_categories()
-        levels = groups.categories.tolist()
+        groups = _as_categories(values)
+        occur = np.bincount(groups.codes.astype(int) + 1, minlength=len(groups.categories) + 1)[1:]
+        levels = [v for v, count in zip(groups.categories.tolist(), occur, strict=True) if count]
         if not isinstance(values.dtype, pd.CategoricalDtype):
             _check_text(values, levels)
         if len(levels) > MAX_LEVELS:
@@ -100,9 +105,9 @@ class Column:
     def encode(self, values: pd.Series) -> Floats:
         """Levels become 0, 1, ..., times become seconds (dates since 1970), gaps become NaN."""
         if self.kind == "categories":
-            groups = pd.Categorical(values)
-            codes = np.append(pd.Index(self.levels).get_indexer(groups.categories), np.nan)
-            numbers = codes[groups.codes]
+            groups, known = _as_categories(values), {v: k for k, v in enumerate(self.levels)}
+            codes = [known.get(level, -1) for level in groups.categories.tolist()]
+            numbers = np.array([*codes, np.nan])[groups.codes]
             if (numbers < 0).any():
                 level = values[numbers < 0].tolist()[0]
                 raise UnseenLevelError(

@@ -208,5 +208,10 @@ def read_new(model: Any, X: Any, *, missing: bool = False) -> Floats:
 
 def encode_frame(columns: list[Column], frame: pd.DataFrame, missing: bool = False) -> Floats:
     """Find these columns in `frame` by name, and turn them into numbers."""
-    values = _pick(frame, [column.name for column in columns])
-    return _encode(columns, values, len(frame), missing)
+    names = [column.name for column in columns]
+    if len(names) > 3 and names == list(frame) and all(c.kind == "numbers" for c in columns):
+        # Going column by column is slow in a wide table, and plain numbers have no need of it.
+        plain = all(kind == np.float64 for kind in set(frame.dtypes))
+        if plain and np.isfinite(numbers := frame.to_numpy()).all():
+            return np.array(numbers, order="F")
+    return _encode(columns, _pick(frame, names), len(frame), missing)

@@ -49,3 +49,8 @@ def in_threads(
         if stop is not None:
             stop[0] = 1
         pool.shutdown(cancel_futures=True)
+
+
+def for_each(work: Callable, jobs: Sequence, rows: int, n_jobs: int | None = -1) -> None:
+    """Do every job, on threads if there are enough `rows` to repay starting them."""
+    list(in_threads(work, jobs, n_jobs, "Preparing") if rows >= 20_000 else map(work, jobs))

@@ -1,16 +1,18 @@
 """Fitting an additive model: backfitting inside, local scoring outside."""
 
 import warnings
+from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.sparse.linalg import LinearOperator, gmres
+from scipy.sparse.linalg import LinearOperator, gcrotmk
 from sklearn.exceptions import ConvergenceWarning
 from statsmodels.genmod.families import Gaussian
 
 from helpers.columns import Floats
 from helpers.gam.effects import Curve, LeastSquares
 from helpers.smoothers.spline_smoother import SplineSmoother
+from helpers.threads import for_each
 
 
 def _sum_of(curves: list[Curve]) -> Any:
@@ -47,7 +49,8 @@ def backfit(
     operator = LinearOperator((ends[-1],) * 2, lambda v: -change(v, np.zeros(len(y))), dtype=float)
     size = np.average(linear.residuals(y) ** 2 + 1e-12 * y**2, weights=weights)
     enough = 1e-8 * np.sqrt(ends[-1] * size)
-    step, _ = gmres(operator, first, rtol=1e-10, atol=enough, restart=max_sweeps, maxiter=1)
+    # One cycle of this is GMRES, and it takes memory only for the sweeps that it needs.
+    step, _ = gcrotmk(operator, first, rtol=1e-10, atol=enough, m=max_sweeps, k=0, maxiter=1)
     left = np.linalg.norm(change(start + step, y))
     return bool(left <= 100 * enough + 1e-8 * np.linalg.norm(first))
 
@@ -83,20 +86,17 @@ class AdditiveFit:
     def _deviance(self, link: Floats) -> float:
         return float(self.family.deviance(self.y, self.mean(link), self.prior_weights))
 
-    def _choose_smoothness(self, response: Floats) -> None:
-        for curve in self.curves:
-            curve.reweight(self.weights)
-            if not isinstance(smoother := curve.smoother, SplineSmoother):
-                continue
-            if "df" in curve.term.options:
-                smoother.match_df(curve.term.options["df"] + 1)
-            elif (
-                self.rounds == 1
-            ):  # start rough, since a fine pattern is invisible from the smooth side
-                smoother.match_df(2 + min(len(curve.values) - 2, self.share, 80) / 3)
-            else:
-                target = curve.partial_means(self.weights * (response - self.link))
-                smoother.match_likelihood(target, self.dispersion, 2 + self.share)
+    def _choose_smoothness(self, response: Floats, curve: Curve) -> None:
+        curve.reweight(self.weights)
+        if not isinstance(smoother := curve.smoother, SplineSmoother):
+            return
+        if "df" in curve.term.options:
+            smoother.match_df(curve.term.options["df"] + 1)
+        elif self.rounds == 1:  # start rough: a fine pattern is invisible from the smooth side
+            smoother.match_df(2 + min(len(curve.values) - 2, self.share, 80) / 3)
+        else:
+            target = curve.partial_means(self.weights * (response - self.link))
+            smoother.match_likelihood(target, self.dispersion, 2 + self.share)
 
     def _round(self, thorough: bool, max_sweeps: int) -> tuple[Floats, bool]:
         mean, response, settled = self.mean(self.link), self.y, True
@@ -104,7 +104,7 @@ class AdditiveFit:
         if not self.gaussian:
             response = self.link + (self.y - mean) * self.family.link.deriv(mean)
         self.linear = LeastSquares(self.design, self.weights)
-        self._choose_smoothness(response)
+        for_each(partial(self._choose_smoothness, response), self.curves, len(response))
         unexplained = response - self.design @ self.coef
         if thorough and self.curves:
             settled = backfit(self.curves, self.linear, unexplained, self.weights, max_sweeps)

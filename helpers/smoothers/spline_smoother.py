@@ -70,7 +70,8 @@ class SplineSmoother:
         @cache
         def excess_at(level: float) -> float:
             self._set(level)
-            return excess()
+            found = excess()
+            return 0.0 if abs(found) < 1e-8 else found  # which ends the search
 
         here = min(max(start, _ROUGHEST), _SMOOTHEST)
         step = 0.25 if excess_at(here) > 0 else -0.25
@@ -84,9 +85,12 @@ class SplineSmoother:
         """Set λ so that the leverages add up to `df`."""
         if df == 2 or df == len(self.knots):
             self.lam = np.inf if df == 2 else 0.0
-        else:  # the start is the answer for evenly spread x
-            start = -np.log(64 * (df - 1) ** 4)
-            self._solve(lambda: self.df(self.smooth(self.knots)[1]) - df, start)
+            return
+
+        def excess() -> float:  # df - 1 goes nearly as λ^(-1/4), so this is close to linear
+            return 4 * np.log((self.df(self.smooth(self.knots)[1]) - 1) / (df - 1))
+
+        self._solve(excess, start=-np.log(64 * (df - 1) ** 4))  # right for evenly spread x
 
     def match_likelihood(self, y: Floats, dispersion: float, max_df: float) -> None:
         """Move λ to the nearest maximum of the restricted likelihood (REML), up to `max_df`.

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from helpers.columns import Column, Floats, Ints
-from helpers.threads import in_threads
+from helpers.threads import for_each
 from helpers.trees.compiled import inner, kernel
 
 # A key is rank << 32 | place, where the place is a row's position in its node. Sorting keys
@@ -34,15 +34,14 @@ def rank_columns(X: Floats, columns: list[Column], n_tried: int, n_jobs: int | N
     keys, n_values = np.empty((p, n), np.int64), np.array([len(c.levels) for c in columns])
     nominal = np.array([bool(column.levels) and not column.ordered for column in columns])
 
-    def rank(group: Ints) -> None:
-        for j in group:
-            if nominal[j]:  # a level keeps its number, even if these rows lack some levels
-                ranks[j] = np.fmin(X[:, j], n_values[j])
-            else:
-                x = np.fmin(X[:, j], np.inf)  # which makes NaN infinite
-                n_values[j] = _rank(x, x.argsort(), ranks[j], values[j], keys[j])
+    def rank(j: int) -> None:
+        if nominal[j]:  # a level keeps its number, even if these rows lack some levels
+            ranks[j] = np.fmin(X[:, j], n_values[j])
+        else:
+            x = np.fmin(X[:, j], np.inf)  # which makes NaN infinite
+            n_values[j] = _rank(x, x.argsort(), ranks[j], values[j], keys[j])
 
-    list(in_threads(rank, np.array_split(range(p), p if n > 20_000 else 1), n_jobs, "Sorting"))
+    for_each(rank, range(p), n, n_jobs)
     binned = nominal | (n_values <= FEW_VALUES)
     # Keeping a column in order costs a little at every node. Sorting costs some eight times
     # as much, but only where the column is tried, which in a wide forest is seldom.
