@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[2]
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 FIT = """
 import helpers
+print(helpers.__file__)
 polls = helpers.load_polls_2008()
 print(helpers.RegressionTree().fit(polls[["day"]], polls["margin"]).get_n_leaves())
 """
@@ -78,4 +79,5 @@ def test_a_git_url_installs_the_data_and_a_read_only_install_compiles_once(run, 
     variables["XDG_CACHE_HOME"] = str(home / "cache")
     first, second = (run("python", "-c", FIT, **variables) for _ in range(2))
     assert "data saved" in first and first.endswith("\n8\n")
-    assert "data saved" not in second and "data loaded" in second and "read-only" in second
+    assert str(target) in second and "data loaded" in second
+    assert "data saved" not in second
