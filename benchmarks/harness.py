@@ -108,7 +108,7 @@ def follow(growth: Growth) -> pd.DataFrame:
     found = []
     for rows in GROWTH_ROWS:
         data = growth.data(rows)
-        seconds = Py(growth.run, lambda _: 0).time(data).seconds
+        seconds = min(Py(growth.run, lambda _: 0).time(data).seconds for _ in range(3))
         tracemalloc.start()
         growth.run(data)
         peak = tracemalloc.get_traced_memory()[1]

@@ -10,7 +10,7 @@ from helpers.trees import splitter
 from helpers.trees.compiled import inner, kernel
 from helpers.trees.predictor import NODE, Grove, uniform
 from helpers.trees.ranks import Ranked, partition, sort_rows
-from helpers.trees.splitter import ABSENT, AMOUNTS, CASE, COUNT, LEFT, TIE, WEIGHT, Search
+from helpers.trees.splitter import ABSENT, AMOUNTS, CASE, COUNT, LEFT, PART, TIE, WEIGHT, Search
 
 RISK, GAIN, GAP, SHARES = range(4)  # the columns of a single tree's details
 
@@ -34,6 +34,7 @@ class _Room(NamedTuple):
 
     cases: NDArray  # two copies of these and the keys: a node reads one and writes the other
     keys: Ints
+    parts: NDArray
     spare: Ints
     starts: Ints
     moves: Ints
@@ -61,6 +62,7 @@ def grow(
     room = _Room(
         cases=np.empty((2, n), CASE),
         keys=np.empty((2, *data.keys.shape), np.int64),
+        parts=np.empty(n, PART),
         spare=np.empty((2, n), np.int64),
         starts=np.empty(257, np.uint32),
         moves=np.empty(n, np.uint32),
@@ -87,9 +89,9 @@ def grow(
 
 @inner
 def _summarise(
-    cases: NDArray, total: Floats, classes: Floats, first_class: int
+    cases: NDArray, parts: NDArray, total: Floats, classes: Floats, first_class: int
 ) -> tuple[float, float, float]:
-    """Fill in a node's vector and its rows' amounts. Returns its value, risk and impurity."""
+    """Fill in a node's vector and its rows' parts. Returns its value, risk and impurity."""
     origin = cases[0]["y"]  # measuring from here keeps the digits of a y far from zero
     count, weight, shift, squares = 0, 0.0, 0.0, 0.0
     total[:], classes[:] = 0.0, 0.0
@@ -100,11 +102,12 @@ def _summarise(
         if len(classes):
             classes[int(case["y"])] += case["weight"]
     total[COUNT], total[WEIGHT], shift = count, weight, shift / weight
-    if len(total) == AMOUNTS + 1:
-        for case in cases:
-            deviation = case["y"] - origin - shift
-            case["amount"] = case["weight"] * deviation
-            squares += case["amount"] * deviation
+    by_class = len(total) > AMOUNTS + 1
+    for i, case in enumerate(cases):
+        part, deviation = parts[i], case["y"] - origin - shift
+        part["weight"] = case["weight"]
+        part["amount"] = case["y"] if by_class else case["weight"] * deviation
+        squares += case["weight"] * deviation * deviation
     if not len(classes):
         if squares <= weight * (origin * 2.0**-53) ** 2:  # the values differ in their last bit
             squares = 0.0
@@ -114,7 +117,7 @@ def _summarise(
         k = first_class + step - (len(classes) if first_class + step >= len(classes) else 0)
         errors += min(classes[k], classes[winner])
         winner = k if classes[k] > classes[winner] * (1 + TIE) else winner
-    if len(total) > AMOUNTS + 1:
+    if by_class:
         for k in range(len(classes)):
             total[AMOUNTS + k] = classes[k]
     return float(winner), errors, errors
@@ -134,7 +137,7 @@ def _best_split(
         j = room.columns[turn]
         missing, bins, n_missing = data.n_values[j], room.bins[: data.n_values[j] + 1], 0
         if data.binned[j]:
-            n_present = splitter.fill_bins(cases, data.ranks[j], bins, room.present)
+            n_present = splitter.fill_bins(cases, room.parts, data.ranks[j], bins, room.present)
             order = room.present[:n_present]
             n_missing = int(order[-1] == missing)
         else:
@@ -158,7 +161,7 @@ def _best_split(
                 if data.binned[j]:
                     gain, low, high = splitter.scan_bins(order, first, bins, search, found[0])
                 else:
-                    gain, low, high = splitter.scan_rows(order, first, cases, search, found[0])
+                    gain, low, high = splitter.scan_rows(order, first, room.parts, search, found[0])
                 if gain > found[0] and low < high:
                     found = (gain, j, low, high, missing_left == 1)
         if data.binned[j]:
@@ -198,7 +201,7 @@ def _grow(
             n_nodes += 1
 
             first_class = int(uniform(seed, -3) * rules.n_classes) if rules.forest else 0
-            value, risk, impurity = _summarise(cases, total, room.classes, first_class)
+            value, risk, impurity = _summarise(cases, room.parts, total, room.classes, first_class)
             node["value"], node["n"], node["column"], node["right"] = value, total[COUNT], -1, -1
             node["cut"], node["subset"], node["missing_left"] = np.nan, False, False
             if not rules.forest:
@@ -294,7 +297,7 @@ def _take_sample(keys: Ints, y: Floats, weights: Floats, counts: Ints, room: _Ro
     for row, count in enumerate(counts):
         case, drawn = room.cases[0, size], count > 0
         case["row"], case["count"], case["y"] = row, count, y[row]
-        case["weight"] = case["amount"] = count * weights[row]
+        case["weight"] = count * weights[row]
         room.moves[row] = 2 * size + drawn
         size += drawn
     for line in range(len(keys)):

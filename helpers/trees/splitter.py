@@ -18,7 +18,10 @@ COUNT, WEIGHT, AMOUNTS = 0, 1, 2
 LEFT, RIGHT, ABSENT = 1, 0, 2
 TIE = 1e-10  # gains closer than this share of the node's impurity differ only by rounding
 FEW_CLASSES = 16  # with more, the search for a subset of levels cuts corners
-CASE = np.dtype([("row", "u4"), ("count", "u4"), ("weight", "f8"), ("amount", "f8"), ("y", "f8")])
+CASE = np.dtype([("row", "u4"), ("count", "u4"), ("weight", "f8"), ("y", "f8")])
+# What a row adds to a vector: its weight, and its one amount or else its class. A scan reads
+# these in random order, so they are kept apart and small, to fit in the processor's cache.
+PART = np.dtype([("weight", "f8"), ("amount", "f8")])
 
 
 class Search(NamedTuple):
@@ -51,7 +54,7 @@ def gain_of(left: Floats, total: Floats, min_leaf: int, entropy: bool) -> float:
 
 @inner
 def scan_rows(
-    keys: Ints, first: int, cases: NDArray, search: Search, best: float
+    keys: Ints, first: int, parts: NDArray, search: Search, best: float
 ) -> tuple[float, int, int]:
     """Move sorted rows to the left one by one, and find the cut that beats the gain `best`.
 
@@ -59,20 +62,21 @@ def scan_rows(
     and so sends the missing values left.
     """
     total, left, min_leaf, entropy, whole_weights, tie = search
-    n, whole = int(total[COUNT]), total[WEIGHT]
-    count, weight, at = 0, 0.0, first
+    whole, weight, at = total[WEIGHT], 0.0, first
+    # Each key is one row, or in a forest, where leaves may be of any size, one or more draws.
+    earliest, end = first + min_leaf - 1, first + len(keys) - min_leaf
     if len(total) == AMOUNTS + 1:  # `gain_of` for one amount, kept in registers
         amount, bar, key = 0.0, (best + tie) / whole, keys[first]
-        for i in range(first, first + len(keys) - 1):
-            case, last, key = cases[key & PLACE], key, keys[i + 1]
-            count += int(case["count"])
-            weight += case["weight"]
-            amount += case["amount"]
+        for i in range(first, end):
+            part, last, key = parts[key & PLACE], key, keys[i + 1]
+            weight += part["weight"]
+            amount += part["amount"]
             spread = weight * (whole - weight)
             better = amount * amount > bar * spread  # seldom, so test it first
-            if better and last ^ key > PLACE and min(count, n - count) >= min_leaf and spread > 0:
+            if better and last ^ key > PLACE and i >= earliest and spread > 0:
                 best, at = amount * amount * whole / spread, i
                 bar = (best + tie) / whole
+                left[WEIGHT] = weight  # a store stops the compiler dividing at every step
         return best, keys[at] >> 32, keys[at + 1] >> 32
 
     left[:] = 0.0
@@ -80,19 +84,18 @@ def scan_rows(
     for k in range(AMOUNTS, len(total)):
         squares += total[k] ** 2
     on_left, on_right = 0.0, squares
-    for i in range(first, first + len(keys) - 1):
-        case = cases[keys[i] & PLACE]
-        slot, amount = AMOUNTS + np.uint32(case["y"]), case["amount"]
+    for i in range(first, end):
+        part = parts[keys[i] & PLACE]
+        slot, amount = AMOUNTS + np.uint32(part["amount"]), part["weight"]
         on_left += amount * (2 * left[slot] + amount)
         on_right -= amount * (2 * (total[slot] - left[slot]) - amount)
         left[slot] += amount
-        count += int(case["count"])
         weight += amount
-        if keys[i] ^ keys[i + 1] > PLACE and min(count, n - count) >= min_leaf:
+        if keys[i] ^ keys[i + 1] > PLACE and i >= earliest:
             if whole_weights and not entropy:  # the running sums of squares are then exact
                 gain = on_left / weight + on_right / (whole - weight) - squares / whole
             else:
-                left[COUNT], left[WEIGHT] = count, weight
+                left[COUNT], left[WEIGHT] = i + 1 - first, weight
                 gain = gain_of(left, total, min_leaf, entropy)
             if gain > best + tie:
                 best, at = gain, i
@@ -100,14 +103,14 @@ def scan_rows(
 
 
 @inner
-def fill_bins(cases: NDArray, ranks: Ints, bins: Floats, present: Ints) -> int:
+def fill_bins(cases: NDArray, parts: NDArray, ranks: Ints, bins: Floats, present: Ints) -> int:
     """Add each row to its value's vector in empty `bins`; list and count the ranks that occur."""
     by_class = bins.shape[1] > AMOUNTS + 1
-    for case in cases:
+    for i, case in enumerate(cases):
         rank, slot = ranks[case["row"]], AMOUNTS + (np.uint32(case["y"]) if by_class else 0)
         bins[rank, COUNT] += case["count"]
         bins[rank, WEIGHT] += case["weight"]
-        bins[rank, slot] += case["amount"]
+        bins[rank, slot] += case["weight"] if by_class else parts[i]["amount"]
     found = 0
     for rank in range(len(bins)):
         present[found] = rank
