@@ -84,8 +84,8 @@ class _Tree(TreeModel):
         nodes["column"][~splits] = -1
         self._groves, self._details = [self._grove._replace(nodes=nodes)], details[kept]
         self._sequence = (critical[kept] * splits, saving[kept], cp)
-        gains = self._details[splits, GAIN]
-        self.impurity_decrease_ = np.bincount(nodes["column"][splits], gains, len(self.columns_))
+        self.impurity_decrease_ = np.zeros(len(self.columns_))
+        np.add.at(self.impurity_decrease_, nodes["column"][splits], self._details[splits, GAIN])
         return self
 
     def prune(self, cp: float) -> Self:
