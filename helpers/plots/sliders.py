@@ -14,10 +14,12 @@ from typing import Any
 from urllib.parse import quote
 
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib.artist import allow_rasterization
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
+from PIL import Image
 
 from helpers.plots.axes import literal
 from helpers.plots.style import as_png
@@ -80,12 +82,25 @@ def _draw_step(figure: Figure, draw: Callable[[Any], Any], value: Any) -> tuple[
     return answer, added
 
 
+def _as_gif(png: re.Match[str]) -> str:
+    """PNG's compression differs between machines, so use GIF's wherever that loses nothing."""
+    pixels = np.array(Image.open(io.BytesIO(base64.b64decode(png[1]))).convert("RGBA"))
+    colours, index = np.unique(pixels.view("4S")[..., 0], return_inverse=True)
+    if len(colours) > 256 or pixels[..., 3].min() < 255:
+        return png[0]
+    image, gif = Image.fromarray(index.astype(np.uint8)), io.BytesIO()
+    image.putpalette(colours.tobytes(), "RGBA")
+    image.save(gif, "gif")
+    return "data:image/gif;base64," + base64.b64encode(gif.getvalue()).decode()
+
+
 def _as_svg(figure: Figure, start: int) -> str:
     """The figure as a compact data URI, free of what varies from one run to the next."""
     file = io.StringIO()
     with plt.rc_context({"image.composite_image": False, "svg.fonttype": "path"}):
         figure.savefig(file, format="svg", dpi=2 * figure.dpi)
     svg = re.sub(r"(?s)^.*?(?=<svg)|<metadata>.*?</metadata>|<!--.*?-->", "", file.getvalue())
+    svg = re.sub(r'data:image/png;base64,([^"]*)', _as_gif, svg)
     svg = re.sub(r'<g id="(step-\d+)"', r'<g class="step \1"', svg)
     svg = re.sub(r'<g id="[^"]*"', "<g", re.sub(r"\s+", " ", svg)).replace("> <", "><")
 

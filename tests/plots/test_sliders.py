@@ -1,3 +1,4 @@
+import base64
 import io
 import re
 from urllib.parse import unquote
@@ -84,3 +85,13 @@ def test_the_figure_is_not_left_open_to_be_shown_twice():
 def test_a_slider_that_could_not_work_is_refused(draw, values, start, message):
     with pytest.raises(ValueError, match=message):
         plots.slider(draw, values, label="k", alt="A line.", start=start)
+
+
+def test_a_heat_map_is_embedded_as_a_gif_with_its_exact_colours():
+    _, ax = plt.subplots()
+    heights = np.random.default_rng(0).random((30, 40))
+    style = {"clim": (0, 1), "interpolation": "none"}
+    page = plots.slider(lambda k: ax.imshow(heights**k, **style), [1, 2], label="k", alt="").html
+    first, _ = re.findall(r"data:image/gif;base64,([\w+/=]+)", page)
+    shown = np.array(Image.open(io.BytesIO(base64.b64decode(first))).convert("RGBA"))
+    assert (shown == plt.get_cmap()(heights, bytes=True)).all()
