@@ -154,12 +154,12 @@ end
 function Pandoc(doc)
   local function append(title, blocks)
     if #blocks > 0 then
-      local new_page = pandoc.RawBlock("typst", "#pagebreak(weak: true)")
-      doc.blocks:extend(join(new_page, pandoc.Header(2, title, { class = "unnumbered" }), blocks))
+      doc.blocks:extend(join(pandoc.Header(2, title, { class = "unnumbered" }), blocks))
     end
   end
   if #solutions > 0 then
     doc.blocks:insert(1, pandoc.Para(pandoc.Emph(PAPER_NOTE)))
+    doc.blocks:insert(pandoc.RawBlock("typst", "#pagebreak(weak: true)"))
   end
   append("Answers to the quick questions", answers)
   append("Hints and solutions", solutions)
