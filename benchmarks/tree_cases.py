@@ -41,6 +41,13 @@ def simulated(rows: int, columns: int = 20, classes: int = 0, values: int = 0) -
     return table.assign(y=pd.qcut(y, classes, list(range(classes))) if classes else y)
 
 
+def sparse(rows: int) -> pd.DataFrame:
+    """Thirty columns that are zero in 95% of the rows, which makes very deep trees."""
+    random = np.random.default_rng(1)
+    X = random.normal(size=(rows, 30)).round(9) * (random.random((rows, 30)) < 0.05)
+    return pd.DataFrame(X).add_prefix("x").assign(y=X[:, :3].sum(axis=1) + random.normal(size=rows))
+
+
 def fit(model: Any, data: pd.DataFrame) -> Any:
     return model.fit(data.drop(columns="y"), data["y"])
 
@@ -160,6 +167,7 @@ CASES = [
     large_forest("1,000 × 1,000, two classes", partial(simulated, 1250, 1000, classes=2), 200),
     large_forest("20,000 × 30 with 4 values each", partial(simulated, 25_000, 30, values=4)),
     large_forest("20,000 × 20, 20 classes", partial(simulated, 25_000, classes=20)),
+    large_forest("20,000 × 30, mostly zeros", partial(sparse, 25_000)),
     prediction("100,000 rows, 100 trees", partial(simulated, 100_000), 100, 5000),
     importance("olives", olives, 500),
     importance("50,000 × 8", partial(simulated, 50_000, 8, classes=3), 20),

@@ -19,6 +19,7 @@ from helpers.trees.base import TreeModel
 from helpers.trees.grower import Rules, grow
 from helpers.trees.predictor import Grove, predict_each
 from helpers.trees.ranks import rank_columns
+from helpers.trees.splitter import FEW_CLASSES
 
 
 def _fingerprint(X: Floats) -> int:
@@ -70,7 +71,8 @@ class _Forest(TreeModel):
         n, p = X.shape
         split = stops["min_samples_split"]
         rules = Rules(self._n_classes, self._n_tried(p), split, forest=True)
-        data, ones = rank_columns(X, self.columns_, rules.n_tried, self.n_jobs), np.ones(n)
+        plain, ones = self._n_classes <= FEW_CLASSES, np.ones(n)  # the weights act in the draws
+        data = rank_columns(X, self.columns_, rules.n_tried, plain, self.n_jobs)
         self._y, self._weights, self._fingerprint = y, weights, _fingerprint(X)
         self._kept = np.ones(n, bool)
 

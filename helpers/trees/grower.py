@@ -58,7 +58,8 @@ def grow(
     """
     p, n = data.ranks.shape
     width = AMOUNTS + (rules.n_classes if rules.n_classes > 2 or rules.entropy else 1)
-    n_bins = data.n_values[data.binned].max(initial=0) + 1
+    n_bins = data.n_values[data.binned | (data.common >= 0)].max(initial=0) + 1
+    n_levels = data.n_values[data.nominal].max(initial=0) + 1
     room = _Room(
         cases=np.empty((2, n), CASE),
         keys=np.empty((2, *data.keys.shape), np.int64),
@@ -73,10 +74,10 @@ def grow(
         left=np.empty(width),
         bins=np.zeros((n_bins, width)),
         present=np.empty(n_bins + 1, np.int64),
-        sides=np.empty((2, n_bins), np.int64),
+        sides=np.empty((2, n_levels), np.int64),
     )
     most = len(seeds) * 2 * min(n // rules.min_leaf + 1, 2 ** min(rules.max_depth, 40))
-    subsets = np.empty((most // 2 * data.nominal.any(), n_bins // 8 + 1), np.uint8)
+    subsets = np.empty((most // 2 * data.nominal.any(), n_levels // 8 + 1), np.uint8)
     grove = Grove(np.empty(most, NODE), np.empty(len(seeds), np.int64), subsets)
     details = np.empty((0 if rules.forest else most, SHARES + rules.n_classes))
     gains, whole = np.zeros(p), bool((weights == np.rint(weights)).all() and weights.sum() < 1e7)
@@ -136,8 +137,11 @@ def _best_split(
     for turn in range(rules.n_tried):
         j = room.columns[turn]
         missing, bins, n_missing = data.n_values[j], room.bins[: data.n_values[j] + 1], 0
-        if data.binned[j]:
-            n_present = splitter.fill_bins(cases, room.parts, data.ranks[j], bins, room.present)
+        binned = data.binned[j] or (data.common[j] >= 0 and missing < 8 * len(cases))
+        if binned:
+            n_present = splitter.fill_bins(
+                cases, room.parts, data.ranks[j], data.common[j], search.total, bins, room.present
+            )
             order = room.present[:n_present]
             n_missing = int(order[-1] == missing)
         else:
@@ -158,13 +162,13 @@ def _best_split(
         elif len(order) > 1:
             for missing_left in range(2 if n_missing else 1):
                 first = -n_missing * missing_left
-                if data.binned[j]:
+                if binned:
                     gain, low, high = splitter.scan_bins(order, first, bins, search, found[0])
                 else:
                     gain, low, high = splitter.scan_rows(order, first, room.parts, search, found[0])
                 if gain > found[0] and low < high:
                     found = (gain, j, low, high, missing_left == 1)
-        if data.binned[j]:
+        if binned:
             for i in range(len(order)):
                 bins[order[i]] = 0.0
     return found

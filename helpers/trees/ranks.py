@@ -23,12 +23,18 @@ class Ranked(NamedTuple):
     n_values: Ints  # how many there are, which is also the rank of a missing value
     nominal: NDArray[np.bool_]  # categories without an order, to be split into subsets
     binned: NDArray[np.bool_]  # searched value by value rather than row by row
+    common: Ints  # in a sparse column, the rank that most rows share; otherwise -1
     line: Ints  # the column's line in `keys`, or -1 if it has none
     keys: Ints  # sorted
 
 
-def rank_columns(X: Floats, columns: list[Column], n_tried: int, n_jobs: int | None) -> Ranked:
-    """Rank the columns of `X`, of which `n_tried` will be searched at each node."""
+def rank_columns(
+    X: Floats, columns: list[Column], n_tried: int, plain: bool, n_jobs: int | None
+) -> Ranked:
+    """Rank the columns of `X`, of which `n_tried` will be searched at each node.
+
+    Columns can be treated as sparse only if the rows are `plain`: few classes, equal weights.
+    """
     n, p = X.shape
     ranks, values = np.empty((p, n), np.uint32), np.empty((p, n + 1))
     keys, n_values = np.empty((p, n), np.int64), np.array([len(c.levels) for c in columns])
@@ -43,13 +49,14 @@ def rank_columns(X: Floats, columns: list[Column], n_tried: int, n_jobs: int | N
 
     for_each(rank, range(p), n, n_jobs)
     binned = nominal | (n_values <= FEW_VALUES)
+    low, high = keys[:, n // 8] >> 32, keys[:, -1 - n // 8] >> 32
+    common = np.where(plain & ~nominal & (low == high), low, -1)
     # Keeping a column in order costs a little at every node. Sorting costs some eight times
     # as much, but only where the column is tried, which in a wide forest is seldom.
-    kept = ~binned & (p <= 8 * n_tried)
+    kept = ~binned & (common < 0) & (p <= 8 * n_tried)
     line = np.where(kept, kept.cumsum() - 1, -1)
-    return Ranked(
-        ranks, values, n_values, nominal, binned, line, keys if kept.all() else keys[kept]
-    )
+    keys = keys if kept.all() else keys[kept]
+    return Ranked(ranks, values, n_values, nominal, binned, common, line, keys)
 
 
 @kernel

@@ -103,18 +103,38 @@ def scan_rows(
 
 
 @inner
-def fill_bins(cases: NDArray, parts: NDArray, ranks: Ints, bins: Floats, present: Ints) -> int:
-    """Add each row to its value's vector in empty `bins`; list and count the ranks that occur."""
-    by_class = bins.shape[1] > AMOUNTS + 1
-    for i, case in enumerate(cases):
-        rank, slot = ranks[case["row"]], AMOUNTS + (np.uint32(case["y"]) if by_class else 0)
+def fill_bins(
+    cases: NDArray,
+    parts: NDArray,
+    ranks: Ints,
+    common: int,
+    total: Floats,
+    bins: Floats,
+    present: Ints,
+) -> int:
+    """Add each row to its value's vector in empty `bins`; list and count the ranks that occur.
+
+    Rows of the `common` rank are skipped: their vector is what the others leave of the `total`.
+    """
+    by_class, skipped = len(total) > AMOUNTS + 1, -1
+    for i in range(len(cases)):
+        case, rank = cases[i], ranks[cases[i]["row"]]
+        if rank == common:
+            skipped = common
+            continue
+        slot = AMOUNTS + (np.uint32(case["y"]) if by_class else 0)
         bins[rank, COUNT] += case["count"]
         bins[rank, WEIGHT] += case["weight"]
         bins[rank, slot] += case["weight"] if by_class else parts[i]["amount"]
     found = 0
-    for rank in range(len(bins)):
-        present[found] = rank
-        found += int(bins[rank, COUNT] > 0)
+    for at in range(len(bins)):
+        present[found] = at
+        found += (bins[at, COUNT] > 0) | (at == skipped)
+    for k in range(len(total) if skipped >= 0 else 0):
+        rest = total[k]
+        for at in present[:found]:
+            rest -= bins[at, k]
+        bins[skipped, k] = rest
     return found
 
 

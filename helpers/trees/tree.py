@@ -56,7 +56,8 @@ class _Tree(TreeModel):
         split = max(stops["min_samples_split"], 2 * leaf)
         exact = 20 if self._n_classes <= FEW_CLASSES else 10
         rules = Rules(self._n_classes, p, split, leaf, depth, stops["cp"], entropy, max_exact=exact)
-        data, once = rank_columns(X, self.columns_, p, -1), np.ones((1, n), np.uint32)
+        plain = self._n_classes <= FEW_CLASSES and not np.ptp(weights)
+        data, once = rank_columns(X, self.columns_, p, plain, -1), np.ones((1, n), np.uint32)
         zero = np.zeros(1, np.int64)
         grove, _, self._details = grow(data, y, weights, once, zero, rules, zero)
         self._groves, nodes = [grove], grove.nodes

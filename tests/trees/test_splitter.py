@@ -140,3 +140,22 @@ def test_a_level_that_a_node_has_not_seen_follows_the_heavier_side(weight, expec
     y, weights = np.repeat([0, 1, 9, 9], sizes), np.repeat([1, weight, 1, 1], sizes)
     tree = RegressionTree(cp=0).fit(X, y, weights)
     assert tree.predict(pd.DataFrame({"x": [0], "g": ["c"]})) == expected
+
+
+@pytest.mark.parametrize(("criterion", "n_classes"), OUTCOMES)
+@pytest.mark.parametrize("filler", [0.0, -9.0, np.nan])
+def test_sparse_columns_give_the_tree_that_the_general_search_gives(
+    criterion, n_classes, filler, mixed
+):
+    X, y = mixed(0, n_classes, n=600)
+    rare = np.random.default_rng(0).random((600, 3)) < 0.1
+    X = X[["smooth", "tied", "few"]].where(rare, filler)
+    # One row of another weight turns the short cut off; two copies of it mean the same.
+    rows, weights = np.r_[0, :600], np.r_[2, np.ones(599)]
+    sparse, general = (
+        tree_for(criterion).fit(X.iloc[rows], y[rows]),
+        tree_for(criterion).fit(X, y, weights),
+    )
+    same = ["question", "prediction", "risk"]
+    pd.testing.assert_frame_equal(sparse.to_frame()[same], general.to_frame()[same])
+    assert sparse.get_n_leaves() > 10
