@@ -1,4 +1,4 @@
-"""Run the cases in every *_cases.py here, and write the results into docs/performance.qmd."""
+"""Run the benchmark cases, and write the results into docs/performance.qmd."""
 
 import argparse
 import os
@@ -14,8 +14,8 @@ from matplotlib.figure import Figure
 
 from benchmarks.harness import Case, compare, follow
 
-HERE = Path(__file__).parent
-PAGE = HERE.parent / "docs" / "performance.qmd"
+TOPICS = ("smoother", "tree", "chapter", "plot")
+PAGE = Path(__file__).parents[1] / "docs" / "performance.qmd"
 START, END = "<!-- Written by make bench. -->", "<!-- End of what make bench writes. -->"
 HEADER = (
     "| Work | Ours | Peers | Speed-up | Target | Answers differ by |\n|---|--:|---|--:|--:|--:|"
@@ -23,7 +23,8 @@ HEADER = (
 
 
 def duration(seconds: float) -> str:
-    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
+    amount, unit = (seconds, "s") if seconds >= 0.9995 else (seconds * 1000, "ms")
+    return f"{amount:.3g}\N{NO-BREAK SPACE}{unit}"
 
 
 def table_row(result: dict[str, Any]) -> str:
@@ -82,7 +83,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("only", nargs="?", default="", help="run matching names; write nothing")
     only = parser.parse_args().only
-    modules = [import_module(f"benchmarks.{p.stem}") for p in sorted(HERE.glob("*_cases.py"))]
+    modules = [import_module(f"benchmarks.{topic}_cases") for topic in TOPICS]
     chosen = [c for m in modules for c in m.CASES if re.search(only, c.name, re.IGNORECASE)]
     if not chosen:
         parser.error(f"no case matches {only!r}")
