@@ -125,3 +125,10 @@ def test_permutation_importance_takes_only_the_training_rows(kind, mixed):
     for rows, outcome in [(X[::-1], y[::-1]), (X[:50], y[:50]), (X, y[::-1])]:
         with pytest.raises(ValueError, match="the X and y that the forest was fitted on"):
             forest.permutation_importance(rows, outcome)
+
+
+def test_a_factor_and_its_numeric_copy_are_equally_important(mixed):
+    X, y = mixed(0, 2, gaps=0)
+    X = X[["smooth"]].assign(number=X["few"] % 2, factor=(X["few"] % 2).astype("category"))
+    _, number, factor = ClassificationForest(2000, 2, random_state=0).fit(X, y).impurity_decrease_
+    assert factor == pytest.approx(number, rel=0.1)
